@@ -1,0 +1,1 @@
+"""Helpers for developing ods. None is needed to build or run it."""

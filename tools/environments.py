@@ -1,0 +1,35 @@
+"""One virtual environment under .tools/ for each file in requirements/."""
+
+import fcntl
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def _requirements(file: Path) -> list[str]:
+    lines = file.read_text().splitlines()
+    included = [file.parent / line.removeprefix("-r ") for line in lines if line.startswith("-r ")]
+    own = [line for line in lines if not line.startswith("-r ")]
+    return [line for other in included for line in _requirements(other)] + own
+
+
+def programs_of(name: str) -> Path:
+    """Returns the environment's bin folder, installing it first if it is missing or out of date."""
+    folder = ROOT / ".tools" / name
+    wanted = _requirements(ROOT / "requirements" / f"{name}.txt")
+    stamp = folder / "installed.txt"
+    folder.parent.mkdir(exist_ok=True)
+    with (folder.parent / f"{name}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not stamp.exists() or stamp.read_text().splitlines() != wanted:
+            print(f"Installing {' '.join(wanted)} into {folder}", file=sys.stderr, flush=True)
+            subprocess.run([sys.executable, "-m", "venv", "--clear", folder], check=True)
+            subprocess.run([folder / "bin/pip", "install", "--quiet", *wanted], check=True, stdout=sys.stderr)
+            stamp.write_text("\n".join(wanted))
+    return folder / "bin"
+
+
+if __name__ == "__main__":
+    print(programs_of(sys.argv[1]))
