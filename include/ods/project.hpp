@@ -1,0 +1,178 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ods/code.hpp"
+#include "ods/policy.hpp"
+#include "ods/time.hpp"
+
+namespace ods {
+
+enum class ResourceType : std::uint8_t {
+  Model,
+  Snapshot,
+  Seed,
+  Source,
+  DataTest,
+  UnitTest,
+  Function,
+  Exposure,
+  Analysis,
+  Operation,
+  Metric,
+  SemanticModel,
+  SavedQuery,
+};
+
+[[nodiscard]] std::string_view to_string(ResourceType type);
+[[nodiscard]] std::optional<ResourceType> parse_resource_type(std::string_view text);
+
+[[nodiscard]] std::string_view package_of(std::string_view unique_id);
+
+/// A position in `Project::nodes`.
+using NodeIndex = std::uint32_t;
+
+/// What selectors match and reports cite. Paths use `/` and start at the node's package.
+struct Identity {
+  std::string name;
+  std::string version;  ///< Empty unless the model is versioned.
+  std::string fqn;      ///< Joined with dots.
+  std::string file;
+  std::string properties_file;
+  std::string group;
+  std::vector<std::string> tags;
+  /// For each of `Project::config_keys`: its value as text, or the items of its list.
+  std::vector<std::vector<std::string>> config_values;
+};
+
+struct ConfigEntry {
+  std::string key;
+  std::string value;  ///< JSON text.
+
+  auto operator<=>(const ConfigEntry&) const = default;
+};
+
+/// Something about a setting that changes no policy but that its author would want to know.
+struct SettingNote {
+  enum class Kind : std::uint8_t { Misplaced, Unportable };
+
+  Kind kind = Kind::Misplaced;
+  std::string problem;
+  std::string fix;
+};
+
+/// A node's settings as its author wrote them.
+struct WrittenSettings {
+  std::vector<StatedValue> stated;       ///< Strongest first.
+  std::vector<ConfigEntry> state_block;  ///< Sorted; keys are full setting names.
+  std::vector<SettingNote> notes;
+};
+
+/// The rest of what dbt resolved for a node.
+struct Details {
+  std::string database;
+  std::string schema;
+  std::string alias;
+  std::string meta = "{}";  ///< JSON text.
+  std::vector<std::string> pre_hooks;
+  std::vector<std::string> post_hooks;
+  std::vector<ConfigEntry> config;  ///< Sorted; without the above, tags and unset keys.
+};
+
+/// An enabled resource. Parts behind a pointer are null unless `Needs` asked for them.
+struct Node {
+  std::string unique_id;
+  ResourceType type = ResourceType::Model;
+  bool is_python = false;
+  bool is_external = false;               ///< Another project builds it.
+  bool has_unknown_parent = false;        ///< It depends on something that the artifact lacks.
+  bool has_freshness_thresholds = false;  ///< For sources.
+  std::string materialized;
+  FreshnessPolicy policy;
+  LoadedAt loaded_at;              ///< For sources.
+  std::vector<NodeIndex> parents;  ///< Ascending.
+  std::shared_ptr<const Identity> identity;
+  std::shared_ptr<const WrittenSettings> written;  ///< Also null when the node sets nothing.
+  std::shared_ptr<const Details> details;
+  std::shared_ptr<const Code> code;
+
+  /// Models and snapshots: the nodes whose policy is reported.
+  [[nodiscard]] bool has_policy() const {
+    return type == ResourceType::Model || type == ResourceType::Snapshot;
+  }
+  [[nodiscard]] bool is_test() const {
+    return type == ResourceType::DataTest || type == ResourceType::UnitTest;
+  }
+  [[nodiscard]] bool is_view() const { return type == ResourceType::Model && materialized == "view"; }
+  [[nodiscard]] bool is_ephemeral() const {
+    return type == ResourceType::Model && materialized == "ephemeral";
+  }
+  [[nodiscard]] bool is_table() const { return has_policy() && !is_view() && !is_ephemeral(); }
+
+  /// Whether its children read its own rows, and not its parents' rows through it.
+  [[nodiscard]] bool holds_data() const {
+    return is_table() || is_external || type == ResourceType::Source || type == ResourceType::Seed;
+  }
+
+  [[nodiscard]] std::span<const StatedValue> stated_values() const {
+    return written ? std::span(written->stated) : std::span<const StatedValue>();
+  }
+
+  [[nodiscard]] std::string_view package() const { return package_of(unique_id); }
+};
+
+enum class ArtifactFormat : std::uint8_t { Manifest, InformationSchema };
+
+[[nodiscard]] std::string_view to_string(ArtifactFormat format);
+
+/// Where a project was read from. Text that the artifact does not give is empty.
+struct Artifact {
+  std::filesystem::path path;
+  ArtifactFormat format = ArtifactFormat::Manifest;
+  std::string dbt_version;
+  std::string project;
+  std::string project_id;
+  std::string adapter;
+  std::string invocation_id;
+  std::optional<Instant> generated_at;
+  bool shows_written_text = false;       ///< It keeps settings as written, beside their resolved values.
+  bool shows_merged_blocks = false;      ///< dbt merged `state` blocks key by key. Needs `written`.
+  bool adapter_has_metadata = false;     ///< dbt can ask this warehouse when a table last changed.
+  bool has_last_modified_macro = false;  ///< Jinja can ask that too. Needs `code`.
+  std::vector<std::string> warnings;
+};
+
+/// Why the project's defaults are what they are.
+struct DefaultsBasis {
+  Defaults defaults = Defaults::Conservative;
+  bool overridden = false;               ///< The caller chose them.
+  std::string decided_by;                ///< A node that configures dbt State; empty if none does.
+  std::size_t configuring_nodes = 0;     ///< How many do.
+  bool only_packages_configure = false;  ///< All of those are in installed packages.
+};
+
+struct Project {
+  Artifact artifact;
+  DefaultsBasis basis;
+  std::vector<Node> nodes;               ///< Sorted by unique_id.
+  std::vector<std::string> config_keys;  ///< What `Identity::config_values` holds values for.
+
+  [[nodiscard]] bool uses_dbt_state() const { return basis.defaults == Defaults::DbtState; }
+  [[nodiscard]] std::optional<NodeIndex> find(std::string_view unique_id) const;
+
+  /// A name for people: the id without its type, and without its package if that is the project's own.
+  [[nodiscard]] std::string_view label(std::string_view unique_id) const;
+  [[nodiscard]] std::string_view label(NodeIndex index) const { return label(nodes[index].unique_id); }
+};
+
+/// One flag for each of a project's nodes.
+using NodeSet = std::vector<bool>;
+
+}  // namespace ods

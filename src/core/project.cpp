@@ -1,0 +1,46 @@
+#include "ods/project.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace ods {
+namespace {
+
+// In the order of ResourceType.
+constexpr std::array<std::string_view, 13> kResourceTypes{
+    "model",    "snapshot", "seed",      "source", "test",           "unit_test",  "function",
+    "exposure", "analysis", "operation", "metric", "semantic_model", "saved_query"};
+
+std::string_view after_first_dot(std::string_view text) { return text.substr(text.find('.') + 1); }
+
+}  // namespace
+
+std::string_view package_of(std::string_view unique_id) {
+  const std::string_view rest = after_first_dot(unique_id);
+  return rest.substr(0, rest.find('.'));
+}
+
+std::string_view to_string(ResourceType type) { return kResourceTypes.at(static_cast<std::size_t>(type)); }
+
+std::optional<ResourceType> parse_resource_type(std::string_view text) {
+  const auto* found = std::ranges::find(kResourceTypes, text);
+  if (found == kResourceTypes.end()) return std::nullopt;
+  return static_cast<ResourceType>(found - kResourceTypes.begin());
+}
+
+std::string_view to_string(ArtifactFormat format) {
+  return format == ArtifactFormat::Manifest ? "manifest" : "information_schema";
+}
+
+std::optional<NodeIndex> Project::find(std::string_view unique_id) const {
+  const auto found = std::ranges::lower_bound(nodes, unique_id, std::less{}, &Node::unique_id);
+  if (found == nodes.end() || found->unique_id != unique_id) return std::nullopt;
+  return static_cast<NodeIndex>(found - nodes.begin());
+}
+
+std::string_view Project::label(std::string_view unique_id) const {
+  const std::string_view qualified = after_first_dot(unique_id);
+  return package_of(unique_id) == artifact.project ? after_first_dot(qualified) : qualified;
+}
+
+}  // namespace ods

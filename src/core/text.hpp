@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ods {
+
+[[nodiscard]] constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+[[nodiscard]] constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+[[nodiscard]] constexpr char to_lower(char c) {
+  return c >= 'A' && c <= 'Z' ? static_cast<char>(c | 0x20) : c;
+}
+[[nodiscard]] constexpr bool is_letter(char c) { return to_lower(c) >= 'a' && to_lower(c) <= 'z'; }
+[[nodiscard]] constexpr bool is_word_char(char c) { return is_letter(c) || is_digit(c) || c == '_'; }
+
+[[nodiscard]] std::string to_lower(std::string_view text);
+[[nodiscard]] std::string_view trim(std::string_view text);
+
+/// The parts between separators, empty ones included.
+[[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);
+
+/// Removes and returns the leading characters that satisfy `test`.
+template <class Test>
+std::string_view take_while(std::string_view& text, Test test) {
+  std::size_t length = 0;
+  while (length < text.size() && test(text[length])) ++length;
+  const std::string_view taken = text.substr(0, length);
+  text.remove_prefix(length);
+  return taken;
+}
+
+template <class Words>
+[[nodiscard]] constexpr bool is_one_of(std::string_view word, const Words& words) {
+  for (const std::string_view candidate : words) {  // NOLINT(readability-use-anyofallof): converts each item
+    if (word == candidate) return true;
+  }
+  return false;
+}
+
+/// The candidates that `word` could be a misspelling of, nearest first.
+[[nodiscard]] std::vector<std::string_view> near_misses(std::string_view word,
+                                                        std::span<const std::string_view> candidates);
+
+/// `; did you mean X?` for the nearest miss, or nothing.
+[[nodiscard]] std::string did_you_mean(std::string_view word, std::span<const std::string_view> candidates);
+
+/// `1 model`, `3 models`.
+[[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
+
+/// `a, b and 4 more`.
+[[nodiscard]] std::string list_some(std::span<const std::string_view> items, std::size_t most);
+
+}  // namespace ods

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "io/buffer.hpp"
+#include "ods/time.hpp"
+
+namespace ods::io {
+
+/// An open file or pipe. Every failure is an `Error` that names it.
+class File {
+ public:
+  /// `-` is standard input.
+  [[nodiscard]] static File open(const std::filesystem::path& path);
+  [[nodiscard]] static File open(const std::filesystem::path& path, int flags);
+
+  /// Takes over `descriptor`.
+  File(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {}
+  File(File&& other) noexcept;
+  File(const File&) = delete;
+  File& operator=(File&&) = delete;
+  File& operator=(const File&) = delete;
+  ~File();
+
+  [[nodiscard]] int descriptor() const { return descriptor_; }
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+  /// Appends `count` bytes to `buffer`. Returns false if the file ended first.
+  bool read(Buffer& buffer, std::size_t count) const;
+
+  /// Lets a pipe hold more, so that its two ends wait for each other less. Does nothing to a file.
+  void widen_pipe() const;
+
+ private:
+  int descriptor_;
+  std::string name_;
+};
+
+/// Throws an `Error` of the form `cannot ACTION NAME: what errno says`.
+[[noreturn]] void throw_system_error(std::string_view action, std::string_view name);
+
+void write_all(int descriptor, std::string_view text, std::string_view name);
+
+/// The whole of a UTF-8 file, without a byte order mark.
+[[nodiscard]] Buffer read_text_file(const std::filesystem::path& path, std::size_t most_megabytes);
+
+/// Like `std::filesystem::exists`, with failures as `Error`.
+[[nodiscard]] bool exists(const std::filesystem::path& path);
+
+[[nodiscard]] std::optional<Instant> modified_at(const std::filesystem::path& path);
+
+}  // namespace ods::io

@@ -1,0 +1,180 @@
+#include "io/json_document.hpp"
+
+#include <fmt/format.h>
+#include <simdjson.h>
+
+#include <array>
+#include <cstring>
+#include <memory_resource>
+#include <new>
+
+#include "core/text.hpp"
+#include "io/json_value.hpp"
+
+namespace ods::json {
+namespace {
+
+static_assert(io::Buffer::kPadding >= simdjson::SIMDJSON_PADDING);
+
+constexpr std::string_view kTruncated =
+    "it ends too early, so it was probably truncated while written or copied";
+
+bool is_number(std::string_view text) {
+  const auto take_sign = [&](std::string_view signs) {
+    const bool found = !text.empty() && signs.find(text.front()) != std::string_view::npos;
+    if (found) text.remove_prefix(1);
+    return found;
+  };
+  take_sign("-");
+  if (text == "Infinity") return true;
+  const std::string_view whole = take_while(text, is_digit);
+  if (whole.empty() || (whole.size() > 1 && whole.front() == '0')) return false;
+  if (take_sign(".") && take_while(text, is_digit).empty()) return false;
+  if (take_sign("eE")) {
+    take_sign("+-");
+    if (take_while(text, is_digit).empty()) return false;
+  }
+  return text.empty();
+}
+
+const std::uint8_t* bytes(const char* text) { return reinterpret_cast<const std::uint8_t*>(text); }
+
+// simdjson 3.1 added the last argument.
+template <class Indexer>
+const std::uint8_t* decode_string(const Indexer& indexer, const std::uint8_t* from, std::uint8_t* to) {
+  if constexpr (requires { indexer.parse_string(from, to); }) {
+    return indexer.parse_string(from, to);
+  } else {
+    return indexer.parse_string(from, to, /*allow_replacement=*/false);
+  }
+}
+
+void throw_unless_indexed(simdjson::error_code error) {
+  switch (error) {
+    case simdjson::SUCCESS: return;
+    case simdjson::MEMALLOC: throw std::bad_alloc();
+    case simdjson::UNCLOSED_STRING:
+      throw SyntaxError(fmt::format("a string is never closed: {}", kTruncated), 0);
+    case simdjson::UNESCAPED_CHARS:
+      throw SyntaxError("a string holds a raw control character, or a quote is missing", 0);
+    case simdjson::UTF8_ERROR: throw SyntaxError("it has bytes that are not UTF-8", 0);
+    default: throw SyntaxError(simdjson::error_message(error), 0);
+  }
+}
+
+}  // namespace
+
+SyntaxError truncated(std::size_t offset) { return {std::string(kTruncated), offset}; }
+
+SyntaxError too_deep(std::size_t offset) {
+  return {fmt::format("its nesting is deeper than the limit of {} levels", kMostDepth), offset};
+}
+
+struct Document::Parser {
+  // Only simdjson's first stage runs: see docs/adr/0002-stream-windows.md.
+  std::unique_ptr<simdjson::internal::dom_parser_implementation> indexer;
+  std::pmr::monotonic_buffer_resource strings;
+};
+
+Document::Document() : parser_(std::make_unique<Parser>()) {}
+
+Document::~Document() = default;
+
+Value Document::parse(io::Buffer& text) {
+  index(text);
+  if (const Token last = check(0, 0); last != end_) throw_expected("the end", last);
+  return {*this, 0};
+}
+
+void Document::index(io::Buffer& text) {
+  const std::string_view padded = text.padded_text();
+  auto& indexer = parser_->indexer;
+  if (!indexer || indexer->capacity() < padded.size()) {
+    indexer.reset();
+    const std::size_t capacity = padded.size() + padded.size() / 8 + 64;
+    throw_unless_indexed(
+        simdjson::get_active_implementation()->create_dom_parser_implementation(capacity, 1, indexer));
+  }
+  const auto error = indexer->stage1(bytes(padded.data()), padded.size(), simdjson::stage1_mode::regular);
+  if (error != simdjson::EMPTY) throw_unless_indexed(error);
+
+  end_ = error == simdjson::EMPTY ? 0 : indexer->n_structural_indexes;
+  indexer->structural_indexes[end_] = static_cast<std::uint32_t>(padded.size());
+  text_ = padded.data();
+  offsets_ = indexer->structural_indexes.get();
+  if (after_container_.size() < end_) after_container_.resize(end_);
+  parser_->strings.release();
+}
+
+// NOLINTBEGIN(misc-no-recursion): kMostDepth bounds it.
+
+[[gnu::always_inline]] inline Token Document::check_inline(Token token, int depth) {
+  const char* start = text_ + offsets_[token];
+  if (*start == '"') return token + 1;
+  if (*start == '{') return check_object(token, depth + 1);
+  if (*start == '[') return check_array(token, depth + 1);
+  if (std::memcmp(start, "null,", 5) != 0) check_rare_scalar(token);
+  return token + 1;
+}
+
+Token Document::check(Token token, int depth) { return check_inline(token, depth); }
+
+Token Document::check_object(Token open, int depth) {
+  if (depth > kMostDepth) throw too_deep(offsets_[open]);
+  Token token = open + 1;
+  if (first_char(token) != '}') {
+    for (;; ++token) {
+      if (first_char(token) != '"') throw_expected("a key", token);
+      if (first_char(token + 1) != ':') throw_expected("':'", token + 1);
+      token = check_inline(token + 2, depth);
+      if (first_char(token) != ',') break;
+    }
+    if (first_char(token) != '}') throw_expected("',' or '}'", token);
+  }
+  return after_container_[open] = token + 1;
+}
+
+Token Document::check_array(Token open, int depth) {
+  if (depth > kMostDepth) throw too_deep(offsets_[open]);
+  Token token = open + 1;
+  if (first_char(token) != ']') {
+    for (;; ++token) {
+      token = check_inline(token, depth);
+      if (first_char(token) != ',') break;
+    }
+    if (first_char(token) != ']') throw_expected("',' or ']'", token);
+  }
+  return after_container_[open] = token + 1;
+}
+
+// NOLINTEND(misc-no-recursion)
+
+void Document::check_rare_scalar(Token token) const {
+  if (static_cast<unsigned char>(first_char(token)) <= ' ') throw_expected("a value", token);
+  const char* stop = text_ + offsets_[token + 1];
+  while (is_space(stop[-1])) --stop;
+  const std::string_view scalar{text_ + offsets_[token], stop};
+  if (scalar == "true" || scalar == "false" || scalar == "null" || scalar == "NaN" || is_number(scalar))
+    return;
+  throw_expected("a value", token + 1 == end_ && is_word_char(scalar.back()) && token > 0 ? end_ : token);
+}
+
+void Document::throw_expected(std::string_view expected, Token token) const {
+  if (token == end_) throw truncated(offsets_[token]);
+  const std::string_view found{text_ + offsets_[token], std::min(offsets_[end_] - offsets_[token], 20U)};
+  throw SyntaxError(fmt::format("expected {} but found `{}`", expected, found.substr(0, found.find('\n'))),
+                    offsets_[token]);
+}
+
+std::string_view Document::unescape(std::string_view inner) const {
+  if (inner.find('\\') == std::string_view::npos) return inner;
+  auto* room = static_cast<std::uint8_t*>(parser_->strings.allocate(inner.size() + io::Buffer::kPadding, 1));
+  if (const std::uint8_t* end = decode_string(*parser_->indexer, bytes(inner.data()), room)) {
+    return {reinterpret_cast<const char*>(room), static_cast<std::size_t>(end - room)};
+  }
+  // UTF-8 has no form for the lone surrogates that Python writes, so such a string stays as written.
+  if (to_lower(inner).find("\\ud") != std::string::npos) return inner;
+  throw SyntaxError("a string has an invalid escape", static_cast<std::size_t>(inner.data() - text_));
+}
+
+}  // namespace ods::json

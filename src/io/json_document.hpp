@@ -1,0 +1,113 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/buffer.hpp"
+#include "ods/error.hpp"
+
+namespace ods::json {
+
+inline constexpr int kMostDepth = 1000;
+
+/// The position of a bracket, colon, comma or scalar among those of a text.
+using Token = std::uint32_t;
+
+/// What is wrong with a JSON text. It names no file: the caller adds that.
+class SyntaxError : public Error {
+ public:
+  SyntaxError(const std::string& problem, std::size_t offset) : Error(problem), offset_(offset) {}
+
+  /// The problem is at or after this byte.
+  [[nodiscard]] std::size_t offset() const { return offset_; }
+
+ private:
+  std::size_t offset_;
+};
+
+[[nodiscard]] SyntaxError truncated(std::size_t offset);
+[[nodiscard]] SyntaxError too_deep(std::size_t offset);
+
+class Value;
+
+/// JSON text, indexed by simdjson. Its grammar is JSON's plus Python's NaN and Infinity; numbers have no
+/// limit on their size, and strings are decoded only when asked for. One document can index many texts in
+/// turn.
+class Document {
+ public:
+  Document();
+  Document(const Document&) = delete;
+  Document& operator=(const Document&) = delete;
+  ~Document();
+
+  /// Indexes and checks a whole JSON text. Values last until `text` changes or another is indexed.
+  [[nodiscard]] Value parse(io::Buffer& text);
+
+  /// Indexes any run of whole tokens. Each value must then pass `check` before it is read.
+  void index(io::Buffer& text);
+
+  /// Checks the value at `token`, which is inside `depth` containers, and returns the token after it.
+  Token check(Token token, int depth);
+
+  [[noreturn]] void throw_expected(std::string_view expected, Token token) const;
+
+  [[nodiscard]] Token end() const { return end_; }
+
+  /// Zero at `end()`.
+  [[nodiscard]] char first_char(Token token) const { return text_[offsets_[token]]; }
+
+  /// The token after a checked value.
+  [[nodiscard]] Token after(Token value) const {
+    const char first = first_char(value);
+    return first == '{' || first == '[' ? after_container_[value] : value + 1;
+  }
+
+  /// The text of tokens `first` to before `last`, without trailing white space.
+  [[nodiscard]] std::string_view text(Token first, Token last) const {
+    const char* stop = text_ + offsets_[last];
+    while (static_cast<unsigned char>(stop[-1]) <= ' ') --stop;
+    return {text_ + offsets_[first], stop};
+  }
+
+  /// The decoded string at `token`.
+  [[nodiscard]] std::string_view string(Token token) const {
+    const std::string_view quoted = text(token, token + 1);
+    const std::string_view inner{quoted.data() + 1, quoted.size() - 2};
+    return may_have_escape(inner) ? unescape(inner) : inner;
+  }
+
+ private:
+  struct Parser;
+
+  // Nearly every string is a short key, for which a call to memchr costs more than the search.
+  [[nodiscard]] static bool may_have_escape(std::string_view padded);
+
+  [[nodiscard]] std::string_view unescape(std::string_view inner) const;
+  Token check_inline(Token token, int depth);
+  Token check_object(Token open, int depth);
+  Token check_array(Token open, int depth);
+  void check_rare_scalar(Token token) const;
+
+  std::unique_ptr<Parser> parser_;
+  const char* text_ = nullptr;
+  const std::uint32_t* offsets_ = nullptr;
+  Token end_ = 0;
+  std::vector<Token> after_container_;
+};
+
+inline bool Document::may_have_escape(std::string_view padded) {
+  constexpr std::uint64_t kOnes = 0x0101010101010101;
+  std::uint64_t found = 0;
+  for (std::size_t i = 0; i < padded.size(); i += sizeof found) {
+    std::uint64_t word = 0;
+    __builtin_memcpy(&word, padded.data() + i, sizeof word);
+    word ^= kOnes * '\\';
+    found |= (word - kOnes) & ~word;
+  }
+  return (found & (kOnes << 7U)) != 0;
+}
+
+}  // namespace ods::json

@@ -1,0 +1,247 @@
+#include "io/json_stream.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+#include <exception>
+#include <mutex>
+#include <optional>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "core/text.hpp"
+#include "io/file_signature.hpp"
+#include "io/json_splitter.hpp"
+
+namespace ods::json {
+namespace {
+
+constexpr unsigned kMostThreads = 4;
+constexpr std::size_t kWindowsBeforeThreads = 3;
+
+/// Lets threads pass a point one at a time, in the order of their numbers.
+class Turns {
+ public:
+  void wait_for(std::uint32_t number) const {
+    // A turn takes less time than falling asleep and waking, so look a few times first.
+    for (int looks = 0; looks < 200 && current_ != number; ++looks) std::this_thread::yield();
+    for (std::uint32_t seen = current_; seen != number; seen = current_) current_.wait(seen);
+  }
+
+  void pass() {
+    ++current_;
+    current_.notify_all();
+  }
+
+ private:
+  std::atomic<std::uint32_t> current_ = 0;
+};
+
+struct Window {
+  io::Buffer text;
+  bool starts_at_guess = false;
+  bool ends_at_guess = false;
+  bool is_last = false;
+};
+
+/// Cuts the file into windows at guessed positions.
+class WindowReader {
+ public:
+  WindowReader(const io::File& file, const StreamOptions& options)
+      : file_(file), options_(options), more_(io::read_text_start(file, carried_)) {
+    const std::string_view start = trim(carried_.text());
+    if (start.empty() && !more_) throw Error(fmt::format("{} is empty", file.name()));
+    if (!start.empty() && start.front() != '{')
+      throw Error(fmt::format("{} is not a JSON object", file.name()));
+    file.widen_pipe();
+  }
+
+  /// Returns false once the last window has been taken.
+  bool next(Window& window) {
+    if (finished_) return false;
+    window.text.assign(carried_.text());
+    more_ = more_ && file_.read(window.text, options_.window_bytes);
+    window.is_last = finished_ = !more_;
+
+    const std::string_view text = window.text.text();
+    const auto cut = window.is_last ? text.size() : guess_cut(text);
+    window.ends_at_guess = cut.has_value();
+    window.starts_at_guess = std::exchange(at_guess_, window.ends_at_guess);
+    carried_.assign(text.substr(cut.value_or(text.size())));
+    window.text.resize(cut.value_or(text.size()));
+    return true;
+  }
+
+ private:
+  [[nodiscard]] std::optional<std::size_t> guess_cut(std::string_view text) const {
+    for (std::size_t end = text.size(); end > 0;) {
+      const auto* comma = static_cast<const char*>(::memrchr(text.data(), ',', end));
+      if (comma == nullptr) break;
+      end = static_cast<std::size_t>(comma - text.data());
+      std::string_view following = text.substr(end + 1);
+      take_while(following, is_space);
+      if (options_.looks_like_entry(following)) return end + 1;
+    }
+    return std::nullopt;
+  }
+
+  const io::File& file_;
+  const StreamOptions& options_;
+  io::Buffer carried_;
+  bool more_;
+  bool finished_ = false;
+  bool at_guess_ = true;
+};
+
+struct Worker {
+  explicit Worker(std::unique_ptr<Batch> its_batch) : batch(std::move(its_batch)) {}
+
+  std::unique_ptr<Batch> batch;
+  Document document;
+  Window window;
+
+  Position visit(io::Buffer& text, const Position& start) {
+    batch->clear();
+    return visit_entries(document, text, start, *batch);
+  }
+
+  /// A failure says only that a guess was wrong; if the file is at fault, the exact path will say how.
+  std::optional<Position> try_window(const Position& start) {
+    try {
+      return visit(window.text, start);
+    } catch (const Error&) {
+      return std::nullopt;
+    }
+  }
+};
+
+/// Threads read windows in turn, visit them at the same time on a guess, and commit them in turn. A window
+/// that starts at a proven position and parses to its last byte proves the position at its end.
+class Stream {
+ public:
+  Stream(const io::File& file, const StreamOptions& options,
+         const std::function<std::unique_ptr<Batch>()>& make_batch)
+      : file_(file), options_(options), make_batch_(make_batch), reader_(file, options) {}
+
+  void run() {
+    const unsigned threads =
+        options_.threads > 0 ? options_.threads : std::min(std::thread::hardware_concurrency(), kMostThreads);
+    {
+      std::vector<std::jthread> helpers;
+      Worker first(make_batch_());
+      for (std::size_t windows = 1; step(first); ++windows) {
+        while (windows == kWindowsBeforeThreads && helpers.size() + 1 < threads) {
+          helpers.emplace_back([this, worker = std::make_unique<Worker>(make_batch_())] {
+            while (step(*worker)) {
+            }
+          });
+        }
+      }
+    }
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  // Every number that is drawn passes both turns, whatever fails, so that no thread waits for ever.
+  bool step(Worker& worker) {
+    const std::uint32_t number = next_number_++;
+    std::exception_ptr failure;
+    const auto attempt = [&](auto action) {
+      try {
+        if (!failure && !failed_) action();
+      } catch (...) {
+        failure = std::current_exception();
+      }
+    };
+
+    bool has_window = false;
+    reading_.wait_for(number);
+    attempt([&] { has_window = reader_.next(worker.window); });
+    reading_.pass();
+
+    Position assumed;
+    std::optional<Position> end;
+    attempt([&] {
+      if (!has_window || !worker.window.starts_at_guess || !worker.window.ends_at_guess) return;
+      assumed = position();
+      end = worker.try_window(assumed);
+    });
+
+    committing_.wait_for(number);
+    attempt([&] {
+      if (has_window) commit(worker, assumed, std::move(end));
+    });
+    if (failure && !failed_.exchange(true)) failure_ = failure;
+    committing_.pass();
+    return has_window && !failed_;
+  }
+
+  void commit(Worker& worker, const Position& assumed, std::optional<Position> end) {
+    Window& window = worker.window;
+    try {
+      if (unproven_.empty() && window.ends_at_guess) {
+        if (assumed != position_ || !window.starts_at_guess) end = worker.try_window(position_);
+        if (end) accept(worker, std::move(*end), window.text.size());
+      }
+      if (!unproven_.empty() || !window.ends_at_guess || !end) commit_exactly(worker);
+      if (window.is_last && position_.place != Place::AfterDocument) throw truncated(0);
+    } catch (const SyntaxError& error) {
+      throw Error(fmt::format("{} is not readable JSON: {} (near byte {}). Have dbt write it again",
+                              file_.name(), error.what(), committed_bytes_ + error.offset()));
+    }
+  }
+
+  void commit_exactly(Worker& worker) {
+    if (unproven_.empty()) splitter_.emplace(position_.place, options_.most_entry_bytes);
+    const std::string_view piece = worker.window.text.text();
+    auto cut = splitter_->feed(piece);
+    if (worker.window.is_last) cut = piece.size();
+
+    unproven_.append(piece.substr(0, cut.value_or(piece.size())));
+    if (!cut) return;
+    accept(worker, worker.visit(unproven_, position_), unproven_.size());
+    unproven_.assign(piece.substr(*cut));
+  }
+
+  void accept(Worker& worker, Position end, std::size_t bytes) {
+    worker.batch->commit();
+    committed_bytes_ += bytes;
+    const std::lock_guard lock(position_mutex_);
+    position_ = std::move(end);
+  }
+
+  Position position() {
+    const std::lock_guard lock(position_mutex_);
+    return position_;
+  }
+
+  const io::File& file_;
+  const StreamOptions& options_;
+  const std::function<std::unique_ptr<Batch>()>& make_batch_;
+  std::atomic<std::uint32_t> next_number_ = 0;
+  std::atomic<bool> failed_ = false;
+
+  Turns reading_;
+  WindowReader reader_;
+
+  // Changed only in a committing turn.
+  Turns committing_;
+  std::mutex position_mutex_;
+  Position position_;
+  std::size_t committed_bytes_ = 0;
+  io::Buffer unproven_;
+  std::optional<Splitter> splitter_;
+  std::exception_ptr failure_;
+};
+
+}  // namespace
+
+void stream_entries(const io::File& file, const StreamOptions& options,
+                    const std::function<std::unique_ptr<Batch>()>& make_batch) {
+  Stream(file, options, make_batch).run();
+}
+
+}  // namespace ods::json

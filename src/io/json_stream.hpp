@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string_view>
+
+#include "io/file.hpp"
+#include "io/json_sections.hpp"
+
+namespace ods::json {
+
+/// Gathers what one thread finds in one window. A window may prove to have been cut wrongly, so what a batch
+/// visits must have no effect outside it until `commit`.
+class Batch : public EntryVisitor {
+ public:
+  /// Hands on what was gathered. Commits happen one at a time, in the file's order.
+  virtual void commit() = 0;
+  virtual void clear() = 0;
+};
+
+struct StreamOptions {
+  /// Whether this text, which follows a comma, looks like the start of an entry. Only speed depends on it.
+  bool (*looks_like_entry)(std::string_view) = nullptr;
+  std::size_t window_bytes = std::size_t{256} << 10U;
+  std::size_t most_entry_bytes = std::size_t{256} << 20U;
+  unsigned threads = 0;  ///< 0: one for each core, up to four.
+};
+
+/// Reads a whole file or pipe, a window at a time on each thread. Throws `Error` if any of it is broken.
+void stream_entries(const io::File& file, const StreamOptions& options,
+                    const std::function<std::unique_ptr<Batch>()>& make_batch);
+
+}  // namespace ods::json

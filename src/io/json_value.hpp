@@ -1,0 +1,119 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "io/json_document.hpp"
+
+namespace ods::json {
+
+template <bool kHasKeys>
+class Items;
+
+/// A view of one checked value, or of a missing one. Asking for the wrong type gives an empty answer.
+class Value {
+ public:
+  Value() = default;
+  Value(const Document& document, Token token) : document_(&document), token_(token) {}
+
+  [[nodiscard]] bool is_missing() const { return document_ == nullptr; }
+  /// Present and not null.
+  [[nodiscard]] bool is_set() const { return first_char() != 'n'; }
+  [[nodiscard]] bool is_object() const { return first_char() == '{'; }
+  [[nodiscard]] bool is_array() const { return first_char() == '['; }
+  [[nodiscard]] bool is_string() const { return first_char() == '"'; }
+  [[nodiscard]] bool is_true() const { return first_char() == 't'; }
+  [[nodiscard]] bool is_false() const { return first_char() == 'f'; }
+
+  [[nodiscard]] std::string_view string() const { return is_string() ? document_->string(token_) : ""; }
+  [[nodiscard]] std::optional<double> number() const;
+
+  /// The value as it stands in the text.
+  [[nodiscard]] std::string_view raw() const {
+    return is_missing() ? "null" : document_->text(token_, document_->after(token_));
+  }
+
+  /// A string's content, or any other set value as it stands.
+  [[nodiscard]] std::string_view text() const { return is_string() || !is_set() ? string() : raw(); }
+
+  /// One line of strict JSON with sorted keys, so that equal values have equal text.
+  [[nodiscard]] std::string to_json() const;
+
+  [[nodiscard]] Items<true> members() const;
+  [[nodiscard]] Items<false> elements() const;
+
+  /// Of two members with one key the last counts, as in Python.
+  [[nodiscard]] Value operator[](std::string_view key) const;
+
+  /// `operator[]` for several keys in one pass.
+  template <class... Keys>
+  [[nodiscard]] std::array<Value, sizeof...(Keys)> pick(const Keys&... keys) const;
+
+  [[nodiscard]] Value or_else(Value other) const { return is_set() ? *this : other; }
+
+ private:
+  [[nodiscard]] char first_char() const { return is_missing() ? 'n' : document_->first_char(token_); }
+
+  const Document* document_ = nullptr;
+  Token token_ = 0;
+};
+
+struct Member {
+  std::string_view key;
+  Value value;
+};
+
+/// The members of an object or the elements of an array, for a range-based `for`.
+template <bool kHasKeys>
+class Items {
+ public:
+  struct End {};
+
+  Items() = default;
+  Items(const Document& document, Token open)
+      : document_(&document), next_(open + 1), close_(document.after(open) - 1) {}
+
+  [[nodiscard]] Items begin() const { return *this; }
+  [[nodiscard]] End end() const { return {}; }
+  [[nodiscard]] bool empty() const { return next_ >= close_; }
+
+  bool operator==(End /*unused*/) const { return empty(); }
+  void operator++() { next_ = document_->after(kHasKeys ? next_ + 2 : next_) + 1; }
+  auto operator*() const {
+    if constexpr (kHasKeys) {
+      return Member{document_->string(next_), Value(*document_, next_ + 2)};
+    } else {
+      return Value(*document_, next_);
+    }
+  }
+
+ private:
+  const Document* document_ = nullptr;
+  Token next_ = 0;
+  Token close_ = 0;
+};
+
+inline Items<true> Value::members() const {
+  return is_object() ? Items<true>(*document_, token_) : Items<true>();
+}
+
+inline Items<false> Value::elements() const {
+  return is_array() ? Items<false>(*document_, token_) : Items<false>();
+}
+
+template <class... Keys>
+[[gnu::always_inline]] inline std::array<Value, sizeof...(Keys)> Value::pick(const Keys&... keys) const {
+  std::array<Value, sizeof...(Keys)> found;
+  for (const Member member : members()) {
+    Value* slot = found.data();
+    const auto keep = [&](bool matches) { return matches ? (*slot = member.value, true) : (++slot, false); };
+    static_cast<void>((keep(member.key == std::string_view(keys)) || ...));
+  }
+  return found;
+}
+
+inline Value Value::operator[](std::string_view key) const { return pick(key)[0]; }
+
+}  // namespace ods::json

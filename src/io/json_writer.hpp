@@ -1,0 +1,84 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "ods/time.hpp"
+
+namespace ods::json {
+
+/// Builds JSON text. Its strings are valid UTF-8 and hold no character that a terminal would obey.
+class Writer {
+ public:
+  /// Items inside up to `line_depth` containers get a line each; deeper ones share their parent's line.
+  explicit Writer(int line_depth = 2) : line_depth_(line_depth) {}
+
+  Writer& begin_object() { return open('{'); }
+  Writer& end_object() { return close('}'); }
+  Writer& begin_array() { return open('['); }
+  Writer& end_array() { return close(']'); }
+  Writer& key(std::string_view key);
+
+  Writer& value(std::string_view text);
+  Writer& value(Duration duration) { return value(duration.count()); }
+  Writer& value(Instant instant) { return value(format_instant(instant)); }
+
+  template <std::integral Number>
+  Writer& value(Number number) {
+    if constexpr (std::same_as<Number, bool>) {
+      return raw(number ? "true" : "false");
+    } else {
+      return raw(std::to_string(number));
+    }
+  }
+
+  template <class T>
+  Writer& value(const std::optional<T>& maybe) {
+    return maybe ? value(*maybe) : null();
+  }
+
+  Writer& null() { return raw("null"); }
+
+  /// Text that is JSON already.
+  Writer& raw(std::string_view json);
+
+  template <class T>
+  Writer& member(std::string_view name, const T& content) {
+    return key(name).value(content);
+  }
+
+  /// Writes null for empty text.
+  Writer& member_or_null(std::string_view name, std::string_view text) {
+    return text.empty() ? key(name).null() : member(name, text);
+  }
+
+  template <class Range>
+  Writer& array(std::string_view name, const Range& items) {
+    key(name).begin_array();
+    for (const auto& item : items) value(item);
+    return end_array();
+  }
+
+  void reserve(std::size_t bytes) { text_.reserve(bytes); }
+
+  /// The text; it ends with a line break unless it is all one line.
+  [[nodiscard]] std::string take() &&;
+
+ private:
+  enum class After : std::uint8_t { Opening, Key, Item };
+
+  Writer& open(char bracket);
+  Writer& close(char bracket);
+  void begin_item();
+  void new_line();
+
+  std::string text_;
+  int line_depth_;
+  int depth_ = 0;
+  After after_ = After::Key;
+};
+
+}  // namespace ods::json
