@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/json_stream.hpp"
+#include "ods/time.hpp"
+
+namespace ods::dbt {
+
+/// One of dbt's JSON artifacts, as named in its `metadata.dbt_schema_version`.
+struct ArtifactKind {
+  std::string_view name;
+  int oldest_schema;
+  int newest_schema;
+  std::string_view main_section;
+  json::Place main_place;
+  bool (*looks_like_entry)(std::string_view);
+};
+
+struct ArtifactMetadata {
+  std::string dbt_version;
+  std::string invocation_id;
+  std::string project_name;
+  std::string project_id;
+  std::string adapter_type;
+  std::optional<Instant> generated_at;
+  std::vector<std::string> warnings;
+};
+
+/// Reads one kind of artifact's own sections. Like a `json::Batch`, it has no outside effect until `commit`.
+class SectionReader {
+ public:
+  virtual ~SectionReader() = default;
+
+  /// Throws `Error`, without the file's name, for an entry of the wrong shape.
+  virtual void entry(const json::Entry& entry) = 0;
+  virtual void commit() = 0;
+  virtual void clear() = 0;
+};
+
+/// Streams an artifact through readers, one for each thread. Throws `Error` if it is broken or of another
+/// kind.
+ArtifactMetadata stream_artifact(const io::File& file, const ArtifactKind& kind, json::StreamOptions options,
+                                 const std::function<std::unique_ptr<SectionReader>()>& make_reader);
+
+}  // namespace ods::dbt

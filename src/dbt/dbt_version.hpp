@@ -1,0 +1,35 @@
+#pragma once
+
+#include <charconv>
+#include <string_view>
+
+namespace ods::dbt {
+
+/// The number at the start of `text`, or 0.
+[[nodiscard]] inline int leading_number(std::string_view text) {
+  int number = 0;
+  std::from_chars(text.begin(), text.end(), number);
+  return number;
+}
+
+/// What follows from an artifact's `dbt_version`.
+class DbtVersion {
+ public:
+  explicit DbtVersion(std::string_view text) : text_(text) {}
+
+  [[nodiscard]] bool is_v2() const { return leading_number(text_) >= 2; }
+
+  /// On 1.x merging depends on a plugin that no artifact mentions.
+  [[nodiscard]] bool always_merges_blocks() const {
+    constexpr std::string_view kPreview = "2.0.0-preview.";
+    constexpr int kFirstMergingPreview = 220;
+    if (text_.starts_with(kPreview))
+      return leading_number(text_.substr(kPreview.size())) >= kFirstMergingPreview;
+    return is_v2() && (text_ == "2.0.0" || !text_.starts_with("2.0.0"));
+  }
+
+ private:
+  std::string_view text_;
+};
+
+}  // namespace ods::dbt

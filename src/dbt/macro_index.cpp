@@ -1,0 +1,68 @@
+#include "dbt/macro_index.hpp"
+
+#include <algorithm>
+#include <array>
+#include <unordered_set>
+
+#include "core/hash.hpp"
+#include "core/text.hpp"
+
+namespace ods::dbt {
+
+MacroName macro_name(std::string_view name) {
+  if (const auto adapter_end = name.find("__", 1); adapter_end != std::string_view::npos)
+    name.remove_prefix(adapter_end + 2);
+  if (name.starts_with("materialization_")) name = name.substr(0, name.rfind('_'));
+  return MacroName{hash_text(name)};
+}
+
+// SQL functions are taken for calls too. That can only add a build.
+void add_called_names(std::vector<MacroName>& names, std::string_view jinja) {
+  for (auto open = jinja.find('('); open != std::string_view::npos; open = jinja.find('(', open + 1)) {
+    std::size_t end = open;
+    while (end > 0 && is_space(jinja[end - 1])) --end;
+    std::size_t start = end;
+    while (start > 0 && is_word_char(jinja[start - 1])) --start;
+    if (start < end) names.push_back(macro_name(jinja.substr(start, end - start)));
+  }
+}
+
+Macro read_macro(std::string_view unique_id, json::Value macro) {
+  const auto name_in = [](std::string_view id) { return macro_name(id.substr(id.rfind('.') + 1)); };
+  const auto [sql, depends_on] = macro.pick("macro_sql", "depends_on");
+  const std::string_view body = sql.string();
+  Macro read{name_in(unique_id), hash_text(body, hash_text(unique_id)), {}};
+  for (const json::Value id : depends_on["macros"].elements()) read.calls.push_back(name_in(id.string()));
+  add_called_names(read.calls, body);
+  return read;
+}
+
+void MacroIndex::add(Macro macro) {
+  Macro& merged = by_name_[macro.name];
+  merged.body += macro.body;
+  merged.calls.insert(merged.calls.end(), macro.calls.begin(), macro.calls.end());
+}
+
+const MacroReach& MacroIndex::reach(MacroName name) {
+  static const std::array dynamic_names{macro_name("var"), macro_name("has_var"), macro_name("env_var"),
+                                        macro_name("run_query"), macro_name("statement")};
+  const auto [found, is_new] = reaches_.try_emplace(name);
+  MacroReach& reach = found->second;
+  if (!is_new) return reach;
+
+  std::unordered_set seen{name};
+  for (std::vector to_open{name}; !to_open.empty();) {
+    const MacroName opened = to_open.back();
+    to_open.pop_back();
+    reach.is_dynamic |= std::ranges::count(dynamic_names, opened) > 0;
+    const auto macro = by_name_.find(opened);
+    if (macro == by_name_.end()) continue;
+    reach.hash += macro->second.body;
+    for (const MacroName called : macro->second.calls) {
+      if (seen.insert(called).second) to_open.push_back(called);
+    }
+  }
+  return reach;
+}
+
+}  // namespace ods::dbt

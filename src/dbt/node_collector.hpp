@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "dbt/code_draft.hpp"
+#include "io/json_value.hpp"
+#include "ods/read.hpp"
+
+namespace ods::dbt {
+
+/// A node whose links to the rest of the project are still open.
+struct NodeRecord {
+  Node node;
+  std::vector<Hash> parent_ids;
+  std::shared_ptr<WrittenSettings> written;
+  std::unique_ptr<CodeDraft> code;
+};
+
+/// The nodes of one package that configure dbt State.
+struct StateUse {
+  std::size_t nodes = 0;
+  bool example_has_policy = false;
+  std::string example;
+
+  /// Keeps the same example in whatever order nodes arrive: a model or snapshot if any, then the least id.
+  void add(std::size_t count, bool has_policy, std::string_view unique_id);
+};
+
+/// Turns the nodes of any artifact format into records, keeping only what is needed.
+class NodeCollector {
+ public:
+  explicit NodeCollector(const Needs& needs) : needs_(needs) {}
+
+  /// `node` has a manifest's keys. Returns false if the node is disabled.
+  bool add(std::string_view unique_id, ResourceType type, json::Value node, json::Value config);
+  void clear();
+
+  std::vector<NodeRecord> records;
+  std::map<std::string, StateUse, std::less<>> state_use;  ///< By package.
+  bool saw_merged_block = false;
+
+ private:
+  [[nodiscard]] bool is_wanted(const Node& node) const;
+  [[nodiscard]] bool may_be_explained(std::string_view unique_id) const;
+  void describe(NodeRecord& record, json::Value node, json::Value config) const;
+
+  const Needs& needs_;
+};
+
+}  // namespace ods::dbt

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace ods::dbt {
+
+/// Warehouses disagree on where strings and comments end.
+enum class SqlDialect : std::uint8_t {
+  Standard,  ///< Postgres, DuckDB: a backslash is an ordinary character.
+  Escaping,  ///< BigQuery, Snowflake, Spark: backslash escapes, triple quotes, `#` and `//` comments.
+};
+
+struct SqlToken {
+  enum class Kind : std::uint8_t { End, Word, QuotedName, Literal, Symbol };
+
+  Kind kind = Kind::End;
+  std::string_view text;  ///< Without its quotes.
+
+  [[nodiscard]] bool is(char symbol) const { return kind == Kind::Symbol && text.front() == symbol; }
+  [[nodiscard]] bool is_name() const { return kind == Kind::Word || kind == Kind::QuotedName; }
+};
+
+/// Splits SQL into tokens, dropping white space and comments.
+class SqlLexer {
+ public:
+  SqlLexer(std::string_view sql, SqlDialect dialect) : rest_(sql), dialect_(dialect) {}
+
+  SqlToken next();
+
+  /// The SQL ended inside a string or comment.
+  [[nodiscard]] bool found_unclosed() const { return found_unclosed_; }
+
+  /// The other dialect could split this SQL differently.
+  [[nodiscard]] bool depends_on_dialect() const { return depends_on_dialect_; }
+
+ private:
+  bool skip_comment();
+  SqlToken take_quoted(bool backslash_escapes);
+  SqlToken take_dollar_quoted();
+  std::string_view take_through(std::size_t opener_size, std::string_view closer);
+  bool is_escaping_syntax(bool present);
+
+  std::string_view rest_;
+  SqlDialect dialect_;
+  bool found_unclosed_ = false;
+  bool depends_on_dialect_ = false;
+};
+
+}  // namespace ods::dbt

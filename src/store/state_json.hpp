@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "gate/state.hpp"
+#include "io/buffer.hpp"
+
+namespace ods::store {
+
+/// docs/state-file.md describes this format. A change to it needs a new version and a migration.
+inline constexpr int kStateVersion = 1;
+
+/// Throws `Error`, naming `file`, if the text is corrupt or of a newer version.
+[[nodiscard]] gate::State parse_state(io::Buffer& text, std::string_view file);
+
+[[nodiscard]] std::string format_state(const gate::State& state);
+
+}  // namespace ods::store
