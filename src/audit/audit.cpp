@@ -1,0 +1,87 @@
+#include "audit/audit.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/graph.hpp"
+#include "ods/error.hpp"
+
+namespace ods::audit {
+namespace {
+
+struct AppliedWaiver {
+  const Waiver& waiver;
+  NodeSet nodes;
+};
+
+Subject make_subject(const Project& project, const Settings& settings) {
+  Subject subject{project, parents_first(project), {}};
+  for (const Limit& limit : settings.limits) {
+    Selection selection = limit.selector.match(project);
+    // A mistyped selector would switch its limit off, and the audit would pass.
+    if (!selection.unmatched.empty()) {
+      throw Error(fmt::format("{}: the selector '{}' matches no node. Correct or remove it", limit.origin,
+                              selection.unmatched.front()));
+    }
+    subject.limits.push_back({limit, std::move(selection.nodes)});
+  }
+  return subject;
+}
+
+std::vector<AppliedWaiver> apply_waivers(const Project& project, const Settings& settings, Instant now,
+                                         std::vector<std::string>& warnings) {
+  std::vector<AppliedWaiver> applied;
+  for (const Waiver& waiver : settings.waivers) {
+    if (waiver.ends_at && now >= *waiver.ends_at) {
+      warnings.push_back(fmt::format("{}: the waiver of {} has expired", waiver.origin, waiver.rule));
+    } else {
+      applied.push_back({waiver, waiver.selector.match(project).nodes});
+    }
+  }
+  return applied;
+}
+
+}  // namespace
+
+std::string_view to_string(Severity severity) {
+  constexpr std::array<std::string_view, 3> kNames{"note", "warning", "error"};
+  return kNames.at(static_cast<std::size_t>(severity));
+}
+
+void Settings::add_needs(Needs& needs) const {
+  needs.graph = needs.identity = needs.written = true;
+  for (const Limit& limit : limits) limit.selector.add_needs(needs);
+  for (const Waiver& waiver : waivers) waiver.selector.add_needs(needs);
+}
+
+Result run_audit(const Project& project, const NodeSet& selected, const Settings& settings, Instant now) {
+  Result result;
+  const Subject subject = make_subject(project, settings);
+  const std::vector<AppliedWaiver> waivers = apply_waivers(project, settings, now, result.warnings);
+
+  for (const Rule* rule : all_rules()) {
+    const auto chosen = settings.severities.find(rule->name);
+    const bool is_chosen = chosen != settings.severities.end();
+    if (is_chosen && !chosen->second) continue;
+    if (rule->needs_written_text && !project.artifact.shows_written_text) {
+      result.skipped.push_back(rule);
+      continue;
+    }
+    for (Problem& problem : rule->check(subject)) {
+      if (!selected[problem.node]) continue;
+      const Severity usual = problem.is_minor ? Severity::Note : rule->severity;
+      const auto waived = std::ranges::find_if(waivers, [&](const AppliedWaiver& applied) {
+        return applied.nodes[problem.node] && applied.waiver.rule == rule->name;
+      });
+      const Waiver* waiver = waived == waivers.end() ? nullptr : &waived->waiver;
+      (waiver == nullptr ? result.findings : result.waived)
+          .push_back({rule, is_chosen ? *chosen->second : usual, std::move(problem), waiver});
+    }
+  }
+  const auto node_of = [](const Finding& finding) { return finding.problem.node; };
+  std::ranges::stable_sort(result.findings, {}, node_of);
+  std::ranges::stable_sort(result.waived, {}, node_of);
+  return result;
+}
+
+}  // namespace ods::audit

@@ -1,0 +1,147 @@
+#include "select/methods.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "core/text.hpp"
+#include "ods/error.hpp"
+#include "select/glob.hpp"
+
+namespace ods::select {
+namespace {
+
+using Test = std::function<bool(const Node&, const Identity&)>;
+
+std::string_view after(std::string_view text, std::size_t position) { return text.substr(position + 1); }
+
+Test match_fqn(std::string_view value) {
+  // The parts before the first wildcard must be equal; the rest is a glob on the whole remainder.
+  const bool has_wildcard = value.find_first_of(kWildcards) != std::string_view::npos;
+  const auto parts = std::ranges::count(value, '.');
+  const auto last_dot = value.rfind('.');
+  std::string last_two(
+      parts == 0 ? value
+                 : after(value, last_dot == 0 ? std::string_view::npos : value.rfind('.', last_dot - 1)));
+  if (parts > 0) last_two[last_two.rfind('.')] = '_';
+
+  return [=, glob = Glob(value)](const Node& node, const Identity& identity) {
+    if (node.unique_id == value) return true;
+    if (node.type == ResourceType::Source) return false;
+    if (identity.name == value || (parts == 0 && glob.matches(identity.name))) return true;
+    const bool is_versioned = node.type == ResourceType::Model && !identity.version.empty();
+    if (is_versioned && last_two == identity.name + "_v" + identity.version) return true;
+
+    const auto matches = [&](std::string_view fqn) {
+      if (has_wildcard) return glob.matches(fqn) && std::ranges::count(fqn, '.') >= parts;
+      return fqn.starts_with(value) && (fqn.size() == value.size() || fqn[value.size()] == '.');
+    };
+    return matches(identity.fqn) || matches(after(identity.fqn, identity.fqn.find('.')));
+  };
+}
+
+Test match_file(std::string_view value) {
+  return [glob = Glob(value)](const Node& /*node*/, const Identity& identity) {
+    const std::string_view name = after(identity.file, identity.file.rfind('/'));
+    return glob.matches(name) || glob.matches(name.substr(0, name.rfind('.')));
+  };
+}
+
+Test match_path(std::string_view value) {
+  return [glob = PathGlob(value)](const Node& /*node*/, const Identity& identity) {
+    if (glob.covers(identity.file)) return true;
+    // A YAML file selects what it describes, but the folder that it is in does not.
+    const std::string_view yaml = identity.properties_file;
+    return glob.covers(yaml) && !glob.covers(yaml.substr(0, yaml.rfind('/') + 1));
+  };
+}
+
+/// The package that `this` stands for, or `name` itself.
+std::string_view resolve_package(const Project& project, std::string_view name) {
+  if (name != "this") return name;
+  if (project.artifact.project.empty()) {
+    throw Error(fmt::format("{} does not name its project, so write the name in place of `this`",
+                            project.artifact.path.string()));
+  }
+  return project.artifact.project;
+}
+
+Test match_source(const Project& project, std::string_view value) {
+  auto parts = split(value, '.');
+  if (parts.size() == 1) parts.emplace_back("*");
+  if (parts.size() == 2) parts.insert(parts.begin(), "*");
+  return [package = Glob(resolve_package(project, parts[0])), source = Glob(parts[1]),
+          table = Glob(parts[2])](const Node& node, const Identity& identity) {
+    if (node.type != ResourceType::Source || !package.matches(node.package()) ||
+        !table.matches(identity.name))
+      return false;
+    std::string_view name = node.unique_id;
+    name = after(name, name.find('.', name.find('.') + 1));
+    return source.matches(name.substr(0, name.size() - identity.name.size() - 1));
+  };
+}
+
+Test match_exposure(const Project& project, std::string_view value) {
+  const auto parts = split(value, '.');
+  return [package = Glob(parts.size() == 2 ? resolve_package(project, parts[0]) : "*"),
+          name = Glob(parts.back())](const Node& node, const Identity& identity) {
+    return node.type == ResourceType::Exposure && package.matches(node.package()) &&
+           name.matches(identity.name);
+  };
+}
+
+Test match_config(const Project& project, const Atom& atom) {
+  const auto key = static_cast<std::size_t>(std::ranges::find(project.config_keys, atom.config_key) -
+                                            project.config_keys.begin());
+  const std::string lower = to_lower(atom.value);
+  const bool ignores_case = lower == "true" || lower == "false" || atom.config_key == "severity";
+  return [=, &atom, glob = Glob(atom.value)](const Node& node, const Identity& identity) {
+    return node.type != ResourceType::Exposure &&
+           std::ranges::any_of(identity.config_values.at(key), [&](const std::string& text) {
+             return text == atom.value || glob.matches(text) || (ignores_case && to_lower(text) == lower);
+           });
+  };
+}
+
+Test make_test(const Project& project, const Atom& atom) {
+  switch (atom.method) {
+    case Method::Fqn: return match_fqn(atom.value);
+    case Method::Path: return match_path(atom.value);
+    case Method::File: return match_file(atom.value);
+    case Method::Source: return match_source(project, atom.value);
+    case Method::Exposure: return match_exposure(project, atom.value);
+    case Method::Config: return match_config(project, atom);
+    case Method::Tag:
+      return [glob = Glob(atom.value)](const Node& /*node*/, const Identity& identity) {
+        return std::ranges::any_of(identity.tags, [&](const std::string& tag) { return glob.matches(tag); });
+      };
+    case Method::Package:
+      return [glob = Glob(resolve_package(project, atom.value))](
+                 const Node& node, const Identity& /*identity*/) { return glob.matches(node.package()); };
+    case Method::Group:
+      return [glob = Glob(atom.value)](const Node& /*node*/, const Identity& identity) {
+        return !identity.group.empty() && glob.matches(identity.group);
+      };
+    case Method::ResourceType: break;
+  }
+  return [type = parse_resource_type(atom.value)](const Node& node, const Identity& /*identity*/) {
+    return node.type == type;
+  };
+}
+
+}  // namespace
+
+NodeSet match_method(const Project& project, const Atom& atom) {
+  const Test test = make_test(project, atom);
+  NodeSet matched(project.nodes.size());
+  for (NodeIndex index = 0; index < matched.size(); ++index) {
+    const Node& node = project.nodes[index];
+    if (!node.identity)
+      throw Error("the project was read without what its selector needs: call Selector::add_needs first");
+    matched[index] = test(node, *node.identity);
+  }
+  return matched;
+}
+
+}  // namespace ods::select
