@@ -1,0 +1,5 @@
+add_executable(bench-whole-file whole_file.cpp)
+target_link_libraries(bench-whole-file PRIVATE simdjson::simdjson)
+
+add_executable(bench-library-read library_read.cpp)
+target_link_libraries(bench-library-read PRIVATE ods::ods)

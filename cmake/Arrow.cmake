@@ -1,0 +1,25 @@
+# Defines ods_arrow: an installed Arrow if CMake finds one, else the libraries in Apache's own pyarrow wheel.
+add_library(ods_arrow INTERFACE)
+
+find_package(Parquet CONFIG QUIET)
+if(TARGET Parquet::parquet_shared)
+  target_link_libraries(ods_arrow INTERFACE Parquet::parquet_shared Arrow::arrow_shared)
+  return()
+endif()
+
+set(ODS_PYARROW_DIR "${PROJECT_BINARY_DIR}/pyarrow/pyarrow" CACHE PATH
+    "The pyarrow package to take Arrow from. It is downloaded if it is not there")
+if(NOT EXISTS "${ODS_PYARROW_DIR}/include/parquet/file_reader.h")
+  file(STRINGS "${PROJECT_SOURCE_DIR}/requirements/arrow.txt" pyarrow REGEX "^pyarrow")
+  message(STATUS "No Arrow is installed: downloading ${pyarrow} (-DODS_PARQUET=OFF builds without it)")
+  find_package(Python3 REQUIRED COMPONENTS Interpreter)
+  cmake_path(GET ODS_PYARROW_DIR PARENT_PATH packages)
+  execute_process(
+    COMMAND "${Python3_EXECUTABLE}" -m pip install --quiet --no-deps --no-compile --only-binary :all:
+            --target "${packages}" "${pyarrow}"
+    COMMAND_ERROR_IS_FATAL ANY)
+endif()
+
+file(GLOB ODS_ARROW_LIBRARIES "${ODS_PYARROW_DIR}/libarrow.so.*" "${ODS_PYARROW_DIR}/libparquet.so.*")
+target_include_directories(ods_arrow SYSTEM INTERFACE "${ODS_PYARROW_DIR}/include")
+target_link_libraries(ods_arrow INTERFACE ${ODS_ARROW_LIBRARIES})

@@ -1,0 +1,13 @@
+# Every dependency, with the oldest version that is tested. scripts/install-packages names Debian's packages.
+find_package(Threads REQUIRED)
+find_package(simdjson CONFIG REQUIRED)  # 3.0. Its own check would refuse every other minor version.
+find_package(fmt CONFIG REQUIRED)       # 9.1
+find_package(date CONFIG REQUIRED)      # 3.0
+find_package(CLI11 CONFIG REQUIRED)     # 2.1
+find_package(spdlog CONFIG REQUIRED)    # 1.10
+find_package(tomlplusplus CONFIG REQUIRED)  # 3.3
+
+# Debian ships no CMake package for these two.
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)  # 0.8, used as a header
+find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
+find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)  # 2.8

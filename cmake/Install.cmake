@@ -1,0 +1,38 @@
+include(CMakePackageConfigHelpers)
+
+set(programs ods)
+set_target_properties(ods PROPERTIES INSTALL_RPATH "$ORIGIN/${ODS_PRIVATE_FROM_BIN}")
+install(TARGETS ods EXPORT ods-targets RUNTIME COMPONENT programs)
+if(ODS_PARQUET)
+  list(APPEND programs ods-parquet)
+  set_target_properties(ods-parquet PROPERTIES INSTALL_RPATH "$ORIGIN")
+  install(TARGETS ods-parquet EXPORT ods-targets RUNTIME DESTINATION ${ODS_PRIVATE_DIR} COMPONENT programs)
+endif()
+
+if(SKBUILD)
+  # A wheel carries every library but the C and C++ runtimes, in a folder that nothing else looks in.
+  foreach(program IN LISTS programs)
+    # RPATH, unlike RUNPATH, also serves the libraries' own dependencies.
+    target_link_options(${program} PRIVATE LINKER:--disable-new-dtags)
+    configure_file(cmake/bundle-libraries.cmake.in bundle-${program}.cmake.in @ONLY)
+    file(GENERATE OUTPUT bundle-${program}.cmake INPUT ${PROJECT_BINARY_DIR}/bundle-${program}.cmake.in)
+    install(SCRIPT ${PROJECT_BINARY_DIR}/bundle-${program}.cmake COMPONENT programs)
+  endforeach()
+  return()
+endif()
+
+set_target_properties(ods PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+get_directory_property(wheel_libraries DIRECTORY src DEFINITION ODS_ARROW_LIBRARIES)
+if(wheel_libraries)
+  install(FILES ${wheel_libraries} DESTINATION ${ODS_PRIVATE_DIR} COMPONENT programs)
+elseif(ODS_PARQUET)
+  set_target_properties(ods-parquet PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/ods)
+install(TARGETS ods_library EXPORT ods-targets)
+install(DIRECTORY include/ods TYPE INCLUDE)
+install(DIRECTORY schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/ods)
+install(EXPORT ods-targets NAMESPACE ods:: DESTINATION ${package_dir})
+write_basic_package_version_file(ods-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES cmake/ods-config.cmake ${PROJECT_BINARY_DIR}/ods-config-version.cmake DESTINATION ${package_dir})

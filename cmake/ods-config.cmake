@@ -1,0 +1,6 @@
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+find_dependency(simdjson CONFIG)
+find_dependency(fmt CONFIG)
+find_dependency(tomlplusplus CONFIG)
+include("${CMAKE_CURRENT_LIST_DIR}/ods-targets.cmake")

@@ -1,0 +1,39 @@
+file(READ dbt/probe.jinja ODS_PROBE_TEXT)
+configure_file(dbt/probe_text.hpp.in generated/dbt/probe_text.hpp @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS dbt/probe.jinja)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
+     analysis/*.cpp audit/*.cpp core/*.cpp dbt/*.cpp gate/*.cpp io/*.cpp report/*.cpp select/*.cpp store/*.cpp)
+add_library(ods_library STATIC ${library_sources})
+add_library(ods::ods ALIAS ods_library)
+set_target_properties(ods_library PROPERTIES OUTPUT_NAME ods EXPORT_NAME ods POSITION_INDEPENDENT_CODE ON
+                                             CXX_VISIBILITY_PRESET hidden)
+target_compile_features(ods_library PUBLIC cxx_std_20)
+target_include_directories(ods_library
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE . ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_include_directories(ods_library SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${UTF8PROC_INCLUDE_DIR})
+target_compile_definitions(ods_library PRIVATE ODS_VERSION="${PROJECT_VERSION}"
+                                               ODS_PARQUET_FROM_BIN="${ODS_PRIVATE_FROM_BIN}/ods-parquet")
+target_link_libraries(ods_library PRIVATE simdjson::simdjson fmt::fmt tomlplusplus::tomlplusplus Threads::Threads
+                                          $<BUILD_INTERFACE:date::date> ${UTF8PROC_LIBRARY})
+
+# The library with its inner headers, for the program, the tests and the fuzzers.
+add_library(ods_internal INTERFACE)
+target_include_directories(ods_internal INTERFACE .)
+target_link_libraries(ods_internal INTERFACE ods_library fmt::fmt)
+
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(ods ${cli_sources})
+set_target_properties(ods PROPERTIES EXPORT_NAME cli)
+target_compile_definitions(ods PRIVATE ODS_VERSION="${PROJECT_VERSION}")
+target_link_libraries(ods PRIVATE ods_internal CLI11::CLI11 spdlog::spdlog)
+
+if(ODS_PARQUET)
+  include(${PROJECT_SOURCE_DIR}/cmake/Arrow.cmake)
+  add_executable(ods-parquet parquet_reader/main.cpp parquet_reader/column_cursor.cpp)
+  set_target_properties(ods-parquet PROPERTIES EXPORT_NAME parquet)
+  target_include_directories(ods-parquet PRIVATE .)
+  target_link_libraries(ods-parquet PRIVATE ods_arrow)
+  add_dependencies(ods ods-parquet)
+endif()

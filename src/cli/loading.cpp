@@ -1,0 +1,64 @@
+#include "cli/loading.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <deque>
+
+#include "cli/log.hpp"
+#include "cli/system.hpp"
+#include "core/text.hpp"
+#include "dbt/command_lines.hpp"
+#include "ods/error.hpp"
+
+namespace ods::cli {
+
+ArtifactLocation locate(const std::optional<std::filesystem::path>& path,
+                        std::optional<ArtifactFormat> format) {
+  LocateOptions options = dbt::folders_from(environment_variable);
+  options.format = format;
+  return locate_artifact(path, options);
+}
+
+Loaded load(const Arguments& arguments, const ArtifactLocation& location, ReadOptions options) {
+  const Selector selector(arguments.select, arguments.exclude);
+  selector.add_needs(options.needs);
+  options.defaults = arguments.defaults;
+
+  static auto& projects = *new std::deque<Project>();
+  const Instant started_at = clock_now();
+  const Project& project = projects.emplace_back(read_project(location, options));
+  log::detail(fmt::format("read {} in {} ms and kept {}", location.path.string(),
+                          (clock_now() - started_at) / std::chrono::milliseconds{1},
+                          counted(project.nodes.size(), "node")));
+  for (const std::string& warning : project.artifact.warnings) log::warning(warning);
+  return {project, selector.match(project)};
+}
+
+void require_match(const Arguments& arguments, std::initializer_list<const Loaded*> projects,
+                   bool (*is_listed)(const Node&), std::string_view listed_kinds) {
+  if (!arguments.has_selection()) return;
+  const bool lists_any = std::ranges::any_of(projects, [&](const Loaded* loaded) {
+    for (NodeIndex index = 0; index < loaded->project.nodes.size(); ++index) {
+      if (loaded->selected()[index] && is_listed(loaded->project.nodes[index])) return true;
+    }
+    return false;
+  });
+  const Loaded& last = **std::rbegin(projects);
+  if (!lists_any) {
+    throw Error(fmt::format(
+        "the selection '{}'{} matches no {} in {}. Check its spelling, and that the nodes are enabled",
+        arguments.select.empty() ? "*" : fmt::format("{}", fmt::join(arguments.select, " ")),
+        arguments.exclude.empty() ? "" : fmt::format(" without '{}'", fmt::join(arguments.exclude, " ")),
+        listed_kinds, last.project.artifact.path.string()));
+  }
+  for (const std::string& term : last.selection.unmatched) {
+    if (std::ranges::all_of(
+            projects, [&](const Loaded* loaded) { return is_one_of(term, loaded->selection.unmatched); })) {
+      log::warning(fmt::format("'{}' matches no {}", term, listed_kinds));
+    }
+  }
+}
+
+}  // namespace ods::cli
