@@ -38,6 +38,9 @@ file(RELATIVE_PATH ODS_PRIVATE_FROM_BIN "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_
 
 add_subdirectory(src)
 include(cmake/Install.cmake)
+if(ODS_TESTS OR ODS_FUZZ)
+  add_subdirectory(tests/support)
+endif()
 if(ODS_TESTS)
   enable_testing()
   add_subdirectory(tests)

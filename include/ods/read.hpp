@@ -12,13 +12,15 @@ namespace ods {
 
 /// What to keep beyond the policies of models and snapshots and the `LoadedAt` of sources.
 struct Needs {
-  bool graph = false;                    ///< `Node::parents`, and every resource but tests.
-  bool tests = false;                    ///< Data tests and unit tests.
-  bool identity = false;                 ///< `Node::identity`.
-  bool written = false;                  ///< `Node::written`, and any test or seed that has such settings.
-  bool code = false;                     ///< `Node::code`. Needs a manifest, and `graph`.
+  bool graph = false;     ///< `Node::parents`, and every resource but tests.
+  bool tests = false;     ///< Data tests and unit tests.
+  bool identity = false;  ///< `Node::identity`.
+  bool written = false;   ///< `Node::written`, and any test or seed that has such settings.
+  bool code = false;      ///< `Node::code`. Needs a manifest, and `graph`.
+  /// Without `tests`: the tests that any of these accepts and, if there is any, tests with several parents.
+  std::vector<std::function<bool(const Node&, const Identity&)>> tests_matching;
   std::vector<std::string> config_keys;  ///< Dotted paths, for `Identity::config_values`.
-  std::string details_of;  ///< `Node::details` of the nodes that go by this name. Needs `identity`.
+  std::string details_of;                ///< `Node::details` and `written` of the nodes that go by this name.
 };
 
 struct ArtifactLocation {

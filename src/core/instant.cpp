@@ -61,9 +61,13 @@ std::optional<PreciseInstant> parse_precise_instant(std::string_view text) {
   }
   const auto offset = parse_offset(text);
   if (!offset) return std::nullopt;
-  return PreciseInstant{
-      date::sys_days{day} + hour + minute + second + microseconds{nanoseconds / 1000} - *offset,
-      nanoseconds % 1000};
+  const Instant instant =
+      date::sys_days{day} + hour + minute + second + microseconds{nanoseconds / 1000} - *offset;
+  // In UTC it must still have a year that RFC 3339 can write.
+  if (instant < date::sys_days{date::year{0} / 1 / 1} ||
+      instant >= date::sys_days{date::year{10'000} / 1 / 1})
+    return std::nullopt;
+  return PreciseInstant{instant, nanoseconds % 1000};
 }
 
 std::optional<Instant> parse_instant(std::string_view text) {

@@ -3,6 +3,10 @@
 #include <fmt/format.h>
 #include <utf8proc.h>
 
+#include <utility>
+
+#include "core/text.hpp"
+
 namespace ods {
 namespace {
 
@@ -19,9 +23,13 @@ bool Character::is_control() const {
   return code < 0x20 || (code >= 0x7F && code <= 0x9F) || breaks_or_reorders;
 }
 
-std::size_t Character::width() const { return static_cast<std::size_t>(utf8proc_charwidth(code)); }
+std::size_t Character::width() const {
+  return code < 0x80 ? 1 : static_cast<std::size_t>(utf8proc_charwidth(code));
+}
 
 Character take_character(std::string_view& text) {
+  if (is_printable_ascii(text.front()))
+    return {text.front(), std::exchange(text, text.substr(1)).substr(0, 1)};
   utf8proc_int32_t code = 0;
   const utf8proc_ssize_t length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
                                                    static_cast<utf8proc_ssize_t>(text.size()), &code);
@@ -38,6 +46,8 @@ std::string printable(std::string_view text) {
   if (is_plain(text)) return std::string(text);
   std::string shown;
   while (!text.empty()) {
+    shown += take_while(text, is_printable_ascii);
+    if (text.empty()) break;
     const Character character = take_character(text);
     if (!character.is_control()) {
       shown += character.text;
@@ -54,9 +64,12 @@ std::string printable(std::string_view text) {
 
 std::size_t printable_width(std::string_view text) {
   if (is_plain(text)) return text.size();
-  const std::string shown = printable(text);
   std::size_t width = 0;
-  for (std::string_view rest = shown; !rest.empty();) width += take_character(rest).width();
+  for (width += take_while(text, is_printable_ascii).size(); !text.empty();
+       width += take_while(text, is_printable_ascii).size()) {
+    const Character character = take_character(text);
+    width += character.is_control() ? printable(character.text).size() : character.width();
+  }
   return width;
 }
 

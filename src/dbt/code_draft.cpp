@@ -96,7 +96,7 @@ void read_seed(CodeDraft& draft, Value node, Value checksum) {
   if (checksum["name"].string() == "sha256") {
     draft.code.fingerprint.body = draft.code.file_checksum;
   } else {
-    draft.unhashed_seed = read_path(node["original_file_path"]);
+    assign_path(draft.unhashed_seed, node["original_file_path"]);
     draft.seed_root = node["root_path"].string();
   }
 }

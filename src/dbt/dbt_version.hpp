@@ -1,6 +1,7 @@
 #pragma once
 
 #include <charconv>
+#include <string>
 #include <string_view>
 
 namespace ods::dbt {
@@ -29,7 +30,7 @@ class DbtVersion {
   }
 
  private:
-  std::string_view text_;
+  std::string text_;
 };
 
 }  // namespace ods::dbt

@@ -1,5 +1,7 @@
 #include "dbt/info_schema_columns.hpp"
 
+#include "dbt/node_collector.hpp"
+
 namespace ods::dbt {
 
 std::vector<NodeColumn> node_columns(ResourceType type, const Needs& needs) {
@@ -14,7 +16,7 @@ std::vector<NodeColumn> node_columns(ResourceType type, const Needs& needs) {
          {"freshness?", "freshness", kJson}});
   }
   // Unless it is asked for, a test is kept only for a faulty setting, and needs only a name and file.
-  const bool in_full = type != ResourceType::DataTest || needs.tests || !needs.details_of.empty();
+  const bool in_full = type != ResourceType::DataTest || looks_at_tests(needs);
   if (needs.graph && type == ResourceType::Model) add({{"node_language?", "language"}});
   if (needs.identity && (in_full || needs.written))
     add({{"name", "name"}, {"original_file_path", "original_file_path"}});

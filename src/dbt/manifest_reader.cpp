@@ -37,8 +37,7 @@ class ManifestSections final : public SectionReader {
                                                              "semantic_models", "saved_queries"};
     const std::string_view section = entry.section;
     if (entry.key.empty() && !entry.value.is_set()) return;
-    if (section == "nodes" || section == "sources" ||
-        ((needs_.tests || !needs_.details_of.empty()) && section == "unit_tests") ||
+    if (section == "nodes" || section == "sources" || (looks_at_tests(needs_) && section == "unit_tests") ||
         (needs_.graph && is_one_of(section, kGraphSections))) {
       add_node(entry);
     } else if (needs_.code && section == "macros") {

@@ -1,9 +1,10 @@
 #include "dbt/node_collector.hpp"
 
+#include <algorithm>
+
 #include "core/hash.hpp"
 #include "core/naming.hpp"
 #include "dbt/node_description.hpp"
-#include "dbt/policy_mapping.hpp"
 #include "dbt/written_settings.hpp"
 
 namespace ods::dbt {
@@ -17,6 +18,17 @@ bool can_configure_state(ResourceType type) {
 bool has_code(const Node& node) {
   return node.has_policy() || node.is_test() || node.type == ResourceType::Seed ||
          node.type == ResourceType::Function || node.type == ResourceType::Source;
+}
+
+/// Returns whether the node shows that dbt merged `state` blocks.
+bool keep_written(NodeRecord& record, json::Value node, const ConfigFields& config,
+                  std::vector<StatedValue> stated) {
+  const bool may_have_lost_text = record.node.has_policy() || config.has_settings();
+  auto draft = read_written_settings(config, may_have_lost_text ? node["unrendered_config"] : json::Value(),
+                                     std::move(stated));
+  if (!draft) return false;
+  record.node.written = record.written = std::make_shared<WrittenSettings>(std::move(draft->settings));
+  return draft->block_was_merged;
 }
 
 }  // namespace
@@ -36,24 +48,8 @@ bool NodeCollector::add(std::string_view unique_id, ResourceType type, json::Val
   NodeRecord record;
   Node& read = record.node;
   read.type = type;
-  if (can_configure_state(type)) {
-    MappedPolicy mapped = map_policy(fields, needs_.written);
-    read.policy = std::move(mapped.policy);
-    if (mapped.configures_state) {
-      const std::string_view package = package_of(unique_id);
-      auto use = state_use.find(package);
-      if (use == state_use.end()) use = state_use.emplace(package, StateUse{}).first;
-      use->second.add(1, read.has_policy(), unique_id);
-    }
-    auto draft = needs_.written
-                     ? read_written_settings(fields, node["unrendered_config"], std::move(mapped.stated))
-                     : std::nullopt;
-    if (draft) {
-      saw_merged_block |= draft->block_was_merged;
-      read.written = record.written = std::make_shared<WrittenSettings>(std::move(draft->settings));
-    }
-  }
-  if (!is_wanted(read) && !may_be_explained(unique_id)) return true;
+  if (can_configure_state(type)) read_settings(record, unique_id, node, fields);
+  if (!is_wanted(unique_id, read, node, config)) return true;
 
   read.unique_id = unique_id;
   read.materialized = (fields.materialized.is_set() ? fields.materialized : node["materialized"]).string();
@@ -62,7 +58,7 @@ bool NodeCollector::add(std::string_view unique_id, ResourceType type, json::Val
     read.loaded_at = map_loaded_at(node, config);
     read.has_freshness_thresholds = has_freshness_thresholds(node["freshness"].or_else(fields.freshness));
   }
-  describe(record, node, config);
+  describe(record, node, fields);
   records.push_back(std::move(record));
   return true;
 }
@@ -73,21 +69,47 @@ void NodeCollector::clear() {
   saw_merged_block = false;
 }
 
-bool NodeCollector::is_wanted(const Node& node) const {
-  if (node.has_policy() || node.type == ResourceType::Source) return true;
-  // Hooks inherit the settings of models, and would only repeat their findings.
-  if (node.type == ResourceType::Operation || node.type == ResourceType::Analysis) return needs_.graph;
-  return node.written != nullptr || (node.is_test() ? needs_.tests : needs_.graph);
+void NodeCollector::read_settings(NodeRecord& record, std::string_view unique_id, json::Value node,
+                                  const ConfigFields& config) {
+  MappedPolicy mapped = map_policy(config, needs_.written);
+  record.node.policy = std::move(mapped.policy);
+  if (mapped.configures_state) {
+    const std::string_view package = package_of(unique_id);
+    auto use = state_use.find(package);
+    if (use == state_use.end()) use = state_use.emplace(package, StateUse{}).first;
+    use->second.add(1, record.node.has_policy(), unique_id);
+  }
+  // Hooks and analyses inherit the settings of models, and would only repeat their findings.
+  const bool is_buildable =
+      record.node.type != ResourceType::Operation && record.node.type != ResourceType::Analysis;
+  if (needs_.written && is_buildable)
+    saw_merged_block |= keep_written(record, node, config, std::move(mapped.stated));
 }
 
-bool NodeCollector::may_be_explained(std::string_view unique_id) const {
-  // A test's id is its name, between its package and a hash.
-  const std::string_view name = needs_.details_of;
-  const auto at = name.empty() ? std::string_view::npos : unique_id.rfind(name);
-  return at != std::string_view::npos && (at == 0 || unique_id[at - 1] == '.');
+bool NodeCollector::is_wanted(std::string_view unique_id, Node& read, json::Value node, json::Value config) {
+  if (read.has_policy() || read.type == ResourceType::Source || read.written) return true;
+  return read.is_test() ? needs_.tests || is_wanted_test(unique_id, read, node, config) : needs_.graph;
 }
 
-void NodeCollector::describe(NodeRecord& record, json::Value node, json::Value config) const {
+bool NodeCollector::is_wanted_test(std::string_view unique_id, Node& read, json::Value node,
+                                   json::Value config) {
+  if (!needs_.details_of.empty()) {
+    // A test's id is its name, between its package and a hash.
+    const auto at = unique_id.find(needs_.details_of);
+    if (at != std::string_view::npos && (at == 0 || unique_id[at - 1] == '.')) return true;
+  }
+  if (needs_.tests_matching.empty()) return false;
+  // A row of an Information Schema has no `depends_on`, so it may have any number of parents.
+  const json::Value parents = node["depends_on"]["nodes"];
+  if (!parents.is_array() || parents.raw().find(',') != std::string_view::npos) return true;
+
+  read.unique_id = unique_id;
+  read_identity(test_identity_, node, config, needs_.config_keys);
+  return std::ranges::any_of(needs_.tests_matching,
+                             [&](const auto& matches) { return matches(read, test_identity_); });
+}
+
+void NodeCollector::describe(NodeRecord& record, json::Value node, const ConfigFields& config) const {
   Node& read = record.node;
   if (needs_.graph) {
     const auto [depends_on, language, file, path] =
@@ -99,12 +121,16 @@ void NodeCollector::describe(NodeRecord& record, json::Value node, json::Value c
                        path.string().empty();
   }
   if (needs_.identity) {
-    read.identity = std::make_shared<const Identity>(read_identity(node, config, needs_.config_keys));
-    if (!needs_.details_of.empty() && goes_by(read.unique_id, *read.identity, needs_.details_of)) {
-      read.details = std::make_shared<const Details>(read_details(node, config));
-    }
+    auto identity = std::make_shared<Identity>();
+    read_identity(*identity, node, config.whole, needs_.config_keys);
+    read.identity = std::move(identity);
   }
-  if (needs_.code && has_code(read)) record.code = std::make_unique<CodeDraft>(read_code(read, node, config));
+  if (!needs_.details_of.empty() && goes_by(read.unique_id, *read.identity, needs_.details_of)) {
+    read.details = std::make_shared<const Details>(read_details(node, config.whole));
+    if (read.has_policy()) keep_written(record, node, config, map_policy(config, true).stated);
+  }
+  if (needs_.code && has_code(read))
+    record.code = std::make_unique<CodeDraft>(read_code(read, node, config.whole));
 }
 
 }  // namespace ods::dbt

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "dbt/code_draft.hpp"
+#include "dbt/policy_mapping.hpp"
 #include "io/json_value.hpp"
 #include "ods/read.hpp"
 
@@ -29,6 +30,11 @@ struct StateUse {
   void add(std::size_t count, bool has_policy, std::string_view unique_id);
 };
 
+/// Whether a test may be kept for more than a faulty setting.
+[[nodiscard]] inline bool looks_at_tests(const Needs& needs) {
+  return needs.tests || !needs.tests_matching.empty() || !needs.details_of.empty();
+}
+
 /// Turns the nodes of any artifact format into records, keeping only what is needed.
 class NodeCollector {
  public:
@@ -43,11 +49,15 @@ class NodeCollector {
   bool saw_merged_block = false;
 
  private:
-  [[nodiscard]] bool is_wanted(const Node& node) const;
-  [[nodiscard]] bool may_be_explained(std::string_view unique_id) const;
-  void describe(NodeRecord& record, json::Value node, json::Value config) const;
+  void read_settings(NodeRecord& record, std::string_view unique_id, json::Value node,
+                     const ConfigFields& config);
+  [[nodiscard]] bool is_wanted(std::string_view unique_id, Node& read, json::Value node, json::Value config);
+  [[nodiscard]] bool is_wanted_test(std::string_view unique_id, Node& read, json::Value node,
+                                    json::Value config);
+  void describe(NodeRecord& record, json::Value node, const ConfigFields& config) const;
 
   const Needs& needs_;
+  Identity test_identity_;  ///< Reused, as most tests are looked at and dropped.
 };
 
 }  // namespace ods::dbt

@@ -40,13 +40,12 @@ void add_config_entries(std::vector<ConfigEntry>& entries, Value config) {
 
 }  // namespace
 
-std::string read_path(Value path) {
+void assign_path(std::string& portable, Value path) {
   std::string_view text = path.string();
   if (const auto package_end = text.find("://"); package_end != std::string_view::npos)
     text.remove_prefix(package_end + 3);
-  std::string portable(text);
-  std::ranges::replace(portable, '\\', '/');
-  return portable;
+  portable = text;
+  if (text.find('\\') != std::string_view::npos) std::ranges::replace(portable, '\\', '/');
 }
 
 std::vector<std::string> read_hooks(Value hooks) {
@@ -57,23 +56,23 @@ std::vector<std::string> read_hooks(Value hooks) {
   return statements;
 }
 
-Identity read_identity(Value node, Value config, std::span<const std::string> config_keys) {
+void read_identity(Identity& identity, Value node, Value config, std::span<const std::string> config_keys) {
   const auto [name, version, fqn, file, patch_path, tags, group] =
       node.pick("name", "version", "fqn", "original_file_path", "patch_path", "tags", "group");
-  Identity identity;
+  identity.fqn.clear();
+  identity.config_values.clear();
   identity.name = name.string();
   identity.version = version.text();
   for (const Value part : fqn.elements()) {
     if (!identity.fqn.empty()) identity.fqn += '.';
     identity.fqn += part.text();
   }
-  identity.file = read_path(file);
-  identity.properties_file = read_path(patch_path);
+  assign_path(identity.file, file);
+  assign_path(identity.properties_file, patch_path);
   identity.group = (group.is_missing() ? config["group"] : group).string();
   identity.tags = texts_of(tags.is_set() ? tags : config["tags"]);
   for (const std::string& key : config_keys)
     identity.config_values.push_back(texts_of(find_config_value(config, key)));
-  return identity;
 }
 
 Details read_details(Value node, Value config) {

@@ -8,8 +8,9 @@
 
 namespace ods::dbt {
 
-[[nodiscard]] Identity read_identity(json::Value node, json::Value config,
-                                     std::span<const std::string> config_keys);
+/// Overwrites `identity`, keeping its memory.
+void read_identity(Identity& identity, json::Value node, json::Value config,
+                   std::span<const std::string> config_keys);
 
 [[nodiscard]] Details read_details(json::Value node, json::Value config);
 
@@ -17,6 +18,6 @@ namespace ods::dbt {
 [[nodiscard]] std::vector<std::string> read_hooks(json::Value hooks);
 
 /// A path from an artifact, with `/` between its parts and no `package://`.
-[[nodiscard]] std::string read_path(json::Value path);
+void assign_path(std::string& portable, json::Value path);
 
 }  // namespace ods::dbt

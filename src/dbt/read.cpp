@@ -11,7 +11,8 @@ namespace ods {
 Project read_project(const ArtifactLocation& location, const ReadOptions& options) {
   ReadOptions complete = options;
   complete.needs.graph |= options.needs.code;
-  complete.needs.identity |= !options.needs.details_of.empty() || !options.needs.config_keys.empty();
+  complete.needs.identity |= !options.needs.details_of.empty() || !options.needs.config_keys.empty() ||
+                             !options.needs.tests_matching.empty();
   complete.window_bytes = std::max<std::size_t>(options.window_bytes, 1);
 
   if (location.format == ArtifactFormat::Manifest) return dbt::read_manifest(location, complete);

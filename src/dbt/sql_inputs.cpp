@@ -52,19 +52,17 @@ class InputFinder {
   SqlInputs find() {
     while (ahead_.kind != SqlToken::Kind::End && inputs_.is_readable) {
       const SqlToken token = advance();
-      // After `.` or `:` a keyword is a field's name.
-      const bool may_be_keyword = token.kind == SqlToken::Kind::Word && !std::exchange(after_dot_, false);
-      const SqlWord word = may_be_keyword ? classify_sql_word(token.text) : SqlWord::Other;
-      note_clock(token, word);
+      SqlWord word = token.kind == SqlToken::Kind::Word ? classify_sql_word(token.text) : SqlWord::Other;
+      inputs_.reads_clock |= reads_clock(token, word);
+      if (is_field_name(token)) word = SqlWord::Other;
       if (token.kind == SqlToken::Kind::Symbol) {
         read_symbol(token.text.front());
       } else if (!read_expected(token, word)) {
         read_keyword(word);
       }
-      after_dot_ =
-          (token.is('.') || token.is(':')) && ahead_.text.data() == token.text.end() && !after_number_;
-      after_number_ = token.kind == SqlToken::Kind::Word && is_digit(token.text.front());
-      previous_ = word;
+      // In `select distinct from t`, unlike `is distinct from`, a table follows.
+      previous_ = word == SqlWord::Distinct && previous_token_.is_word("select") ? SqlWord::Other : word;
+      previous_token_ = token;
     }
     inputs_.is_readable &= outer_.empty() && !lexer_.found_unclosed();
     return std::move(inputs_);
@@ -75,14 +73,21 @@ class InputFinder {
  private:
   SqlToken advance() { return std::exchange(ahead_, lexer_.next()); }
 
-  void note_clock(const SqlToken& token, SqlWord word) {
-    if (token.kind == SqlToken::Kind::Literal && token.text.size() <= 9) {
-      const bool is_cast =
-          ahead_.is(':') || (ahead_.kind == SqlToken::Kind::Word && to_lower(ahead_.text) == "as");
-      inputs_.reads_clock |=
-          is_cast && is_one_of(to_lower(token.text), std::array{"now", "today", "yesterday", "tomorrow"});
-    }
-    inputs_.reads_clock |= word == SqlWord::Clock || (word == SqlWord::ClockFunction && ahead_.is('('));
+  /// Straight after `.` or `:`, even a keyword is a field's name.
+  [[nodiscard]] bool is_field_name(const SqlToken& token) const {
+    return (previous_token_.is('.') || previous_token_.is(':')) &&
+           token.text.begin() == previous_token_.text.end();
+  }
+
+  [[nodiscard]] bool reads_clock(const SqlToken& token, SqlWord word) const {
+    if (word == SqlWord::Clock || word == SqlWord::ClockFunction)
+      return ahead_.is('(') || (word == SqlWord::Clock && !previous_token_.is('.'));
+    if (token.kind != SqlToken::Kind::Literal ||
+        !is_one_of(to_lower(token.text.substr(0, 10)), std::array{"now", "today", "yesterday", "tomorrow"}))
+      return false;
+    const bool is_label = previous_token_.is_word("then") || previous_token_.is_word("else") ||
+                          (ahead_.is_word("as") && !previous_token_.is('('));
+    return !is_label || ahead_.is(':');
   }
 
   void read_symbol(char symbol) {
@@ -144,7 +149,7 @@ class InputFinder {
       case Expect::CteBody: return word == SqlWord::CteModifier && expect(expected);
       case Expect::Query:
       case Expect::NextCte:
-        if (token.text.size() == 3 && to_lower(token.text) == "all") return expect(Expect::Query);
+        if (token.is_word("all")) return expect(Expect::Query);
         return (word == SqlWord::Table || word == SqlWord::Pivot) && ahead_.is_name() &&
                expect(Expect::Table);
       default: return false;
@@ -208,8 +213,7 @@ class InputFinder {
   SqlLexer lexer_;
   SqlToken ahead_;
   SqlWord previous_ = SqlWord::Other;
-  bool after_dot_ = false;
-  bool after_number_ = false;
+  SqlToken previous_token_;
   Scope scope_;
   std::vector<Scope> outer_;
   ScopedNames ctes_;

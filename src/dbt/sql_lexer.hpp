@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "core/text.hpp"
+
 namespace ods::dbt {
 
 /// Warehouses disagree on where strings and comments end.
@@ -18,6 +20,9 @@ struct SqlToken {
   std::string_view text;  ///< Without its quotes.
 
   [[nodiscard]] bool is(char symbol) const { return kind == Kind::Symbol && text.front() == symbol; }
+  [[nodiscard]] bool is_word(std::string_view lower) const {
+    return kind == Kind::Word && text.size() == lower.size() && to_lower(text) == lower;
+  }
   [[nodiscard]] bool is_name() const { return kind == Kind::Word || kind == Kind::QuotedName; }
 };
 

@@ -14,6 +14,9 @@ namespace {
 
 using json::Value;
 
+constexpr std::size_t kShortestMisplacedKey =
+    std::ranges::min(kStateKeys, {}, &std::string_view::size).size();
+
 void note_misplaced(std::vector<SettingNote>& notes, std::string_view prefix, std::string_view key,
                     std::string_view home) {
   notes.push_back({SettingNote::Kind::Misplaced,
@@ -23,7 +26,7 @@ void note_misplaced(std::vector<SettingNote>& notes, std::string_view prefix, st
 
 void find_misplaced(std::vector<SettingNote>& notes, Value config, Value freshness) {
   for (const auto [key, value] : config.members()) {
-    if (!value.is_set()) continue;
+    if (!value.is_set() || key.size() < kShortestMisplacedKey) continue;
     if (is_one_of(key, kStateKeys)) note_misplaced(notes, "", key, fmt::format("state.{}", key));
     if (key == "build_after") note_misplaced(notes, "", key, "freshness.build_after");
   }
@@ -124,7 +127,7 @@ std::optional<WrittenDraft> read_written_settings(const ConfigFields& config, Va
   settings.stated = std::move(stated);
   for (const auto [key, value] : config.state.members()) {
     if (!value.is_set()) continue;
-    settings.state_block.push_back({fmt::format("state.{}", key), value.to_json()});
+    settings.state_block.push_back({std::string("state.").append(key), value.to_json()});
     // v2 renames the hooks alias, so that key proves nothing.
     draft.block_was_merged |= unrendered_state.is_object() && unrendered_state[key].is_missing() &&
                               key != "execute_hooks_on_any_reuse";

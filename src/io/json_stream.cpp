@@ -15,30 +15,13 @@
 #include "core/text.hpp"
 #include "io/file_signature.hpp"
 #include "io/json_splitter.hpp"
+#include "io/threads.hpp"
 
 namespace ods::json {
 namespace {
 
 constexpr unsigned kMostThreads = 4;
 constexpr std::size_t kWindowsBeforeThreads = 3;
-
-/// Lets threads pass a point one at a time, in the order of their numbers.
-class Turns {
- public:
-  void wait_for(std::uint32_t number) const {
-    // A turn takes less time than falling asleep and waking, so look a few times first.
-    for (int looks = 0; looks < 200 && current_ != number; ++looks) std::this_thread::yield();
-    for (std::uint32_t seen = current_; seen != number; seen = current_) current_.wait(seen);
-  }
-
-  void pass() {
-    ++current_;
-    current_.notify_all();
-  }
-
- private:
-  std::atomic<std::uint32_t> current_ = 0;
-};
 
 struct Window {
   io::Buffer text;
@@ -128,16 +111,17 @@ class Stream {
 
   void run() {
     const unsigned threads =
-        options_.threads > 0 ? options_.threads : std::min(std::thread::hardware_concurrency(), kMostThreads);
+        options_.threads > 0 ? options_.threads : std::min(io::usable_cores(), kMostThreads);
     {
       std::vector<std::jthread> helpers;
       Worker first(make_batch_());
       for (std::size_t windows = 1; step(first); ++windows) {
         while (windows == kWindowsBeforeThreads && helpers.size() + 1 < threads) {
-          helpers.emplace_back([this, worker = std::make_unique<Worker>(make_batch_())] {
-            while (step(*worker)) {
-            }
-          });
+          helpers.push_back(
+              io::start_on_another_core([this, worker = std::make_shared<Worker>(make_batch_())] {
+                while (step(*worker)) {
+                }
+              }));
         }
       }
     }
@@ -224,11 +208,11 @@ class Stream {
   std::atomic<std::uint32_t> next_number_ = 0;
   std::atomic<bool> failed_ = false;
 
-  Turns reading_;
+  io::Turns reading_;
   WindowReader reader_;
 
   // Changed only in a committing turn.
-  Turns committing_;
+  io::Turns committing_;
   std::mutex position_mutex_;
   Position position_;
   std::size_t committed_bytes_ = 0;

@@ -1,9 +1,6 @@
 #include "select/methods.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <functional>
 
 #include "core/text.hpp"
 #include "ods/error.hpp"
@@ -11,8 +8,6 @@
 
 namespace ods::select {
 namespace {
-
-using Test = std::function<bool(const Node&, const Identity&)>;
 
 std::string_view after(std::string_view text, std::size_t position) { return text.substr(position + 1); }
 
@@ -26,7 +21,7 @@ Test match_fqn(std::string_view value) {
                  : after(value, last_dot == 0 ? std::string_view::npos : value.rfind('.', last_dot - 1)));
   if (parts > 0) last_two[last_two.rfind('.')] = '_';
 
-  return [=, glob = Glob(value)](const Node& node, const Identity& identity) {
+  return [=, value = std::string(value), glob = Glob(value)](const Node& node, const Identity& identity) {
     if (node.unique_id == value) return true;
     if (node.type == ResourceType::Source) return false;
     if (identity.name == value || (parts == 0 && glob.matches(identity.name))) return true;
@@ -58,20 +53,18 @@ Test match_path(std::string_view value) {
 }
 
 /// The package that `this` stands for, or `name` itself.
-std::string_view resolve_package(const Project& project, std::string_view name) {
+std::string_view resolve_package(std::string_view own_package, std::string_view name) {
   if (name != "this") return name;
-  if (project.artifact.project.empty()) {
-    throw Error(fmt::format("{} does not name its project, so write the name in place of `this`",
-                            project.artifact.path.string()));
-  }
-  return project.artifact.project;
+  if (own_package.empty())
+    throw Error("this artifact does not name its project, so write the name in place of `this`");
+  return own_package;
 }
 
-Test match_source(const Project& project, std::string_view value) {
+Test match_source(std::string_view own_package, std::string_view value) {
   auto parts = split(value, '.');
   if (parts.size() == 1) parts.emplace_back("*");
   if (parts.size() == 2) parts.insert(parts.begin(), "*");
-  return [package = Glob(resolve_package(project, parts[0])), source = Glob(parts[1]),
+  return [package = Glob(resolve_package(own_package, parts[0])), source = Glob(parts[1]),
           table = Glob(parts[2])](const Node& node, const Identity& identity) {
     if (node.type != ResourceType::Source || !package.matches(node.package()) ||
         !table.matches(identity.name))
@@ -82,21 +75,21 @@ Test match_source(const Project& project, std::string_view value) {
   };
 }
 
-Test match_exposure(const Project& project, std::string_view value) {
+Test match_exposure(std::string_view own_package, std::string_view value) {
   const auto parts = split(value, '.');
-  return [package = Glob(parts.size() == 2 ? resolve_package(project, parts[0]) : "*"),
+  return [package = Glob(parts.size() == 2 ? resolve_package(own_package, parts[0]) : "*"),
           name = Glob(parts.back())](const Node& node, const Identity& identity) {
     return node.type == ResourceType::Exposure && package.matches(node.package()) &&
            name.matches(identity.name);
   };
 }
 
-Test match_config(const Project& project, const Atom& atom) {
-  const auto key = static_cast<std::size_t>(std::ranges::find(project.config_keys, atom.config_key) -
-                                            project.config_keys.begin());
+Test match_config(std::span<const std::string> config_keys, const Atom& atom) {
+  const auto key =
+      static_cast<std::size_t>(std::ranges::find(config_keys, atom.config_key) - config_keys.begin());
   const std::string lower = to_lower(atom.value);
   const bool ignores_case = lower == "true" || lower == "false" || atom.config_key == "severity";
-  return [=, &atom, glob = Glob(atom.value)](const Node& node, const Identity& identity) {
+  return [=, glob = Glob(atom.value)](const Node& node, const Identity& identity) {
     return node.type != ResourceType::Exposure &&
            std::ranges::any_of(identity.config_values.at(key), [&](const std::string& text) {
              return text == atom.value || glob.matches(text) || (ignores_case && to_lower(text) == lower);
@@ -104,20 +97,22 @@ Test match_config(const Project& project, const Atom& atom) {
   };
 }
 
-Test make_test(const Project& project, const Atom& atom) {
+}  // namespace
+
+Test make_test(const Atom& atom, std::string_view own_package, std::span<const std::string> config_keys) {
   switch (atom.method) {
     case Method::Fqn: return match_fqn(atom.value);
     case Method::Path: return match_path(atom.value);
     case Method::File: return match_file(atom.value);
-    case Method::Source: return match_source(project, atom.value);
-    case Method::Exposure: return match_exposure(project, atom.value);
-    case Method::Config: return match_config(project, atom);
+    case Method::Source: return match_source(own_package, atom.value);
+    case Method::Exposure: return match_exposure(own_package, atom.value);
+    case Method::Config: return match_config(config_keys, atom);
     case Method::Tag:
       return [glob = Glob(atom.value)](const Node& /*node*/, const Identity& identity) {
         return std::ranges::any_of(identity.tags, [&](const std::string& tag) { return glob.matches(tag); });
       };
     case Method::Package:
-      return [glob = Glob(resolve_package(project, atom.value))](
+      return [glob = Glob(resolve_package(own_package, atom.value))](
                  const Node& node, const Identity& /*identity*/) { return glob.matches(node.package()); };
     case Method::Group:
       return [glob = Glob(atom.value)](const Node& /*node*/, const Identity& identity) {
@@ -130,10 +125,8 @@ Test make_test(const Project& project, const Atom& atom) {
   };
 }
 
-}  // namespace
-
 NodeSet match_method(const Project& project, const Atom& atom) {
-  const Test test = make_test(project, atom);
+  const Test test = make_test(atom, project.artifact.project, project.config_keys);
   NodeSet matched(project.nodes.size());
   for (NodeIndex index = 0; index < matched.size(); ++index) {
     const Node& node = project.nodes[index];

@@ -83,10 +83,11 @@ void Selector::add_needs(Needs& needs) const {
       for (const Atom& atom : term.atoms) {
         needs.identity = true;
         needs.graph |= atom.climbs() || atom.descendant_depth > 0;
-        // Climbing from a test can reach a model that nothing else leads to.
-        needs.tests |= atom.climbs();
         if (!atom.config_key.empty() && !is_one_of(atom.config_key, needs.config_keys))
           needs.config_keys.push_back(atom.config_key);
+        // Climbing from a test can reach a model that nothing else leads to. Any package may prove to be
+        // `this`.
+        if (atom.climbs()) needs.tests_matching.push_back(select::make_test(atom, "*", needs.config_keys));
       }
     }
   }

@@ -15,8 +15,13 @@ struct Folder {
   std::set<Setting> on_tables;
 };
 
+bool is_suspect(const Node& node) {
+  return (node.is_view() || node.is_ephemeral()) && !node.stated_values().empty();
+}
+
 Problems check(const Subject& subject) {
   const Project& project = subject.project;
+  if (std::ranges::none_of(project.nodes, is_suspect)) return {};
   std::map<std::string_view, Folder> folders;
   std::set<Setting> on_any_table;
   for (const Node& node : project.nodes) {
@@ -35,7 +40,7 @@ Problems check(const Subject& subject) {
   Problems problems;
   for (NodeIndex index = 0; index < project.nodes.size(); ++index) {
     const Node& node = project.nodes[index];
-    if (!node.is_view() && !node.is_ephemeral()) continue;
+    if (!is_suspect(node)) continue;
     Folder& folder = folders[folder_of(node)];
     for (const StatedValue& stated : node.stated_values()) {
       const Setting setting{stated.origin, stated.written};

@@ -12,8 +12,6 @@ using Block = std::vector<ConfigEntry>;
 struct Folder {
   std::vector<NodeIndex> models;
   std::map<Block, std::size_t> block_counts;
-  std::map<ConfigEntry, std::size_t> entry_counts;
-  std::map<std::string_view, std::size_t> key_counts;
   bool has_model_without_block = false;
 };
 
@@ -31,23 +29,27 @@ std::map<std::pair<std::string_view, std::string_view>, Folder> group_by_folder(
     if (folder.has_model_without_block) continue;
     folder.models.push_back(index);
     ++folder.block_counts[node.written->state_block];
-    for (const ConfigEntry& entry : node.written->state_block) {
-      ++folder.entry_counts[entry];
-      ++folder.key_counts[entry.key];
-    }
   }
   return folders;
 }
 
 /// What the folder probably sets: its commonest block, and any value that most of its models agree on.
 Block shared_entries(const Folder& folder) {
+  std::map<ConfigEntry, std::size_t> entry_counts;
+  std::map<std::string_view, std::size_t> key_counts;
+  for (const auto& [block, count] : folder.block_counts) {
+    for (const ConfigEntry& entry : block) {
+      entry_counts[entry] += count;
+      key_counts[entry.key] += count;
+    }
+  }
   const auto commonest = std::ranges::max_element(folder.block_counts, {}, [](const auto& counted) {
     return std::pair(counted.second, counted.first.size());
   });
   Block shared = commonest->second >= 2 || folder.models.size() == 2 ? commonest->first : Block();
-  for (const auto& [entry, count] : folder.entry_counts) {
-    const bool is_usual = count >= 2 && 2 * count > folder.key_counts.at(entry.key) &&
-                          2 * folder.key_counts.at(entry.key) >= folder.models.size();
+  for (const auto& [entry, count] : entry_counts) {
+    const bool is_usual = count >= 2 && 2 * count > key_counts.at(entry.key) &&
+                          2 * key_counts.at(entry.key) >= folder.models.size();
     if (is_usual && !has_key(shared, entry.key)) shared.push_back(entry);
   }
   return shared;
@@ -63,9 +65,9 @@ Problems check(const Subject& subject) {
     // A folder's block would have reached every model that has none of its own.
     if (folder.has_model_without_block) continue;
     for (const ConfigEntry& entry : shared_entries(folder)) {
+      if (is_default_value(entry)) continue;
       for (const NodeIndex model : folder.models) {
-        if (is_default_value(entry) || has_key(subject.project.nodes[model].written->state_block, entry.key))
-          continue;
+        if (has_key(subject.project.nodes[model].written->state_block, entry.key)) continue;
         problems.push_back(
             {model,
              fmt::format(

@@ -16,7 +16,7 @@ Answer run_explain(const Arguments& arguments) {
                                : std::nullopt;
 
   ReadOptions options = environment ? gate_needs() : ReadOptions();
-  options.needs.graph = options.needs.written = true;
+  options.needs.graph = true;
   options.needs.details_of = arguments.node;
   const Loaded loaded =
       environment ? load_for_planning(arguments, location, options) : load(arguments, location, options);

@@ -1,0 +1,31 @@
+#include "fuzz/fuzzer.hpp"
+#include "support/entries.hpp"
+
+namespace ods::test {
+namespace {
+
+std::optional<std::vector<std::string>> try_stream(std::string_view text,
+                                                   const json::StreamOptions& options) {
+  try {
+    return streamed_entries(text, options);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+void fuzz(std::string_view input) {
+  // The first 64 bytes are always read in one piece, so the cuts must fall after them.
+  const std::string text = std::string(64, ' ').append(input);
+  const auto whole = try_stream(text, {.threads = 1});
+  const std::size_t window = 1 + input.size() % 23;
+  require(try_stream(text, {.window_bytes = window, .threads = 1}) == whole);
+  require(try_stream(text, {.looks_like_entry = [](std::string_view) { return false; },
+                            .window_bytes = window,
+                            .threads = 1}) == whole);
+  if (const auto parsed = parsed_entries(text); parsed && input.size() < json::kMostDepth)
+    require(whole == parsed);
+}
+
+}  // namespace ods::test
