@@ -60,7 +60,7 @@ class Generator:
         self.real: Json = json.loads((ARTIFACTS / engine / "manifest.json").read_bytes())
 
     def like(self, prefix: str) -> Json:
-        resources = {**self.real["nodes"], **self.real["sources"], **self.real["exposures"]}
+        resources: dict[str, Json] = {**self.real["nodes"], **self.real["sources"], **self.real["exposures"]}
         return next(node for unique_id, node in resources.items() if unique_id.startswith(prefix))
 
     def words(self, count: int, between: str = "_") -> str:

@@ -7,6 +7,12 @@ if(TARGET Parquet::parquet_shared)
   return()
 endif()
 
+if(SKBUILD)
+  # pip has installed it as a build requirement.
+  execute_process(COMMAND "${Python_EXECUTABLE}" -c "import pyarrow; print(pyarrow.__path__[0], end='')"
+                  OUTPUT_VARIABLE ODS_PYARROW_DIR COMMAND_ERROR_IS_FATAL ANY)
+  set(ODS_PYARROW_DIR "${ODS_PYARROW_DIR}" CACHE PATH "" FORCE)
+endif()
 set(ODS_PYARROW_DIR "${PROJECT_BINARY_DIR}/pyarrow/pyarrow" CACHE PATH
     "The pyarrow package to take Arrow from. It is downloaded if it is not there")
 if(NOT EXISTS "${ODS_PYARROW_DIR}/include/parquet/file_reader.h")

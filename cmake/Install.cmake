@@ -18,6 +18,7 @@ if(SKBUILD)
     file(GENERATE OUTPUT bundle-${program}.cmake INPUT ${PROJECT_BINARY_DIR}/bundle-${program}.cmake.in)
     install(SCRIPT ${PROJECT_BINARY_DIR}/bundle-${program}.cmake COMPONENT programs)
   endforeach()
+  include(cmake/BundleLicenses.cmake)
   return()
 endif()
 

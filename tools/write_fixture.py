@@ -29,7 +29,7 @@ def write_manifest(name: str) -> None:
         project = Path(scratch).resolve() / FIXTURE.name
         shutil.copytree(FIXTURE, project, ignore=shutil.ignore_patterns("artifacts", "target", "*.duckdb"))
         for step in STEPS[name]:
-            command = [programs_of(name) / "dbt", *step.split()]
+            command = [str(programs_of(name) / "dbt"), *step.split()]
             subprocess.run(command, cwd=project, env={**os.environ, "DO_NOT_TRACK": "1"}, check=True)
         text = (project / "target/manifest.json").read_text().replace(str(project), ".")
     (ARTIFACTS / name).mkdir(parents=True, exist_ok=True)

@@ -19,7 +19,8 @@ struct Selection {
 class Selector {
  public:
   /// Without `select`, everything is selected. Throws `Error` for bad syntax or an unsupported method.
-  explicit Selector(std::span<const std::string> select = {}, std::span<const std::string> exclude = {});
+  explicit Selector(std::span<const std::string> select, std::span<const std::string> exclude = {});
+  Selector() : Selector({}, {}) {}
 
   /// Asks for what `match` will look at. Call it before reading the project.
   void add_needs(Needs& needs) const;

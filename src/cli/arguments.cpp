@@ -123,6 +123,7 @@ std::variant<Arguments, Answer> parse_arguments(std::vector<std::string> words) 
   if (!shell.empty()) return Answer{completion_script(shell)};
   if (!arguments.dbt_flags.empty() && arguments.command != run_build)
     throw Error("only ods state build takes flags after --");
+  arguments.selector = Selector(arguments.select, arguments.exclude);
   return arguments;
 }
 

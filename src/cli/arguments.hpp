@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "ods/project.hpp"
+#include "ods/select.hpp"
 
 namespace ods::cli {
 
@@ -36,6 +36,7 @@ struct Arguments {
   bool quiet = false;
   std::vector<std::string> select;
   std::vector<std::string> exclude;
+  Selector selector;  ///< Of the two above.
   std::optional<ArtifactFormat> artifacts;
   std::optional<Defaults> defaults;
 

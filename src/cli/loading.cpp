@@ -22,8 +22,7 @@ ArtifactLocation locate(const std::optional<std::filesystem::path>& path,
 }
 
 Loaded load(const Arguments& arguments, const ArtifactLocation& location, ReadOptions options) {
-  const Selector selector(arguments.select, arguments.exclude);
-  selector.add_needs(options.needs);
+  arguments.selector.add_needs(options.needs);
   options.defaults = arguments.defaults;
 
   static auto& projects = *new std::deque<Project>();
@@ -33,7 +32,7 @@ Loaded load(const Arguments& arguments, const ArtifactLocation& location, ReadOp
                           (clock_now() - started_at) / std::chrono::milliseconds{1},
                           counted(project.nodes.size(), "node")));
   for (const std::string& warning : project.artifact.warnings) log::warning(warning);
-  return {project, selector.match(project)};
+  return {project, arguments.selector.match(project)};
 }
 
 void require_match(const Arguments& arguments, std::initializer_list<const Loaded*> projects,

@@ -57,8 +57,8 @@ std::vector<std::string> read_hooks(Value hooks) {
 }
 
 void read_identity(Identity& identity, Value node, Value config, std::span<const std::string> config_keys) {
-  const auto [name, version, fqn, file, patch_path, tags, group] =
-      node.pick("name", "version", "fqn", "original_file_path", "patch_path", "tags", "group");
+  const auto [name, version, fqn, file, patch_path, tags] =
+      node.pick("name", "version", "fqn", "original_file_path", "patch_path", "tags");
   identity.fqn.clear();
   identity.config_values.clear();
   identity.name = name.string();
@@ -69,7 +69,8 @@ void read_identity(Identity& identity, Value node, Value config, std::span<const
   }
   assign_path(identity.file, file);
   assign_path(identity.properties_file, patch_path);
-  identity.group = (group.is_missing() ? config["group"] : group).string();
+  if (identity.properties_file == identity.file) identity.properties_file.clear();
+  identity.group = config["group"].string();
   identity.tags = texts_of(tags.is_set() ? tags : config["tags"]);
   for (const std::string& key : config_keys)
     identity.config_values.push_back(texts_of(find_config_value(config, key)));

@@ -60,12 +60,12 @@ std::string_view resolve_package(std::string_view own_package, std::string_view 
   return own_package;
 }
 
-Test match_source(std::string_view own_package, std::string_view value) {
+Test match_source(std::string_view value) {
   auto parts = split(value, '.');
   if (parts.size() == 1) parts.emplace_back("*");
   if (parts.size() == 2) parts.insert(parts.begin(), "*");
-  return [package = Glob(resolve_package(own_package, parts[0])), source = Glob(parts[1]),
-          table = Glob(parts[2])](const Node& node, const Identity& identity) {
+  return [package = Glob(parts[0]), source = Glob(parts[1]), table = Glob(parts[2])](
+             const Node& node, const Identity& identity) {
     if (node.type != ResourceType::Source || !package.matches(node.package()) ||
         !table.matches(identity.name))
       return false;
@@ -75,10 +75,10 @@ Test match_source(std::string_view own_package, std::string_view value) {
   };
 }
 
-Test match_exposure(std::string_view own_package, std::string_view value) {
+Test match_exposure(std::string_view value) {
   const auto parts = split(value, '.');
-  return [package = Glob(parts.size() == 2 ? resolve_package(own_package, parts[0]) : "*"),
-          name = Glob(parts.back())](const Node& node, const Identity& identity) {
+  return [package = Glob(parts.size() == 2 ? parts[0] : "*"), name = Glob(parts.back())](
+             const Node& node, const Identity& identity) {
     return node.type == ResourceType::Exposure && package.matches(node.package()) &&
            name.matches(identity.name);
   };
@@ -104,8 +104,8 @@ Test make_test(const Atom& atom, std::string_view own_package, std::span<const s
     case Method::Fqn: return match_fqn(atom.value);
     case Method::Path: return match_path(atom.value);
     case Method::File: return match_file(atom.value);
-    case Method::Source: return match_source(own_package, atom.value);
-    case Method::Exposure: return match_exposure(own_package, atom.value);
+    case Method::Source: return match_source(atom.value);
+    case Method::Exposure: return match_exposure(atom.value);
     case Method::Config: return match_config(config_keys, atom);
     case Method::Tag:
       return [glob = Glob(atom.value)](const Node& /*node*/, const Identity& identity) {

@@ -248,10 +248,6 @@ class Build {
 
 }  // namespace
 
-Answer run_build(const Arguments& arguments) {
-  // A bad selector is refused before dbt is started.
-  static_cast<void>(Selector(arguments.select, arguments.exclude));
-  return Build(arguments).run();
-}
+Answer run_build(const Arguments& arguments) { return Build(arguments).run(); }
 
 }  // namespace ods::cli

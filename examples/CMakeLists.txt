@@ -1,0 +1,12 @@
+cmake_minimum_required(VERSION 3.22)
+project(ods_example LANGUAGES CXX)
+
+if(NOT TARGET ods::ods)
+  find_package(ods REQUIRED)
+endif()
+
+add_executable(print-tolerances print_tolerances.cpp)
+target_link_libraries(print-tolerances PRIVATE ods::ods)
+if(TARGET ods::parquet)
+  target_compile_definitions(print-tolerances PRIVATE PARQUET_READER="$<TARGET_FILE:ods::parquet>")
+endif()

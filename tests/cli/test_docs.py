@@ -1,0 +1,62 @@
+"""What the docs copy from the program must still be true of it."""
+
+import json
+import re
+import subprocess
+
+import pytest
+from harness import ODS, ROOT, ods
+
+COMMANDS = ["policies", "explain", "audit", "lag", "diff", "plan", "record", "build"]
+
+
+def test_the_rules_page_is_the_programs_own_text():
+    assert (ROOT / "docs/rules.md").read_text().endswith(ods("audit", "--explain", "all").stdout)
+
+
+def test_the_readme_shows_real_output():
+    shown = re.search(r"```text\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL).group(1)
+    assert (
+        shown
+        == ods(
+            "policies", "fixtures/jaffle-ods-state/artifacts/dbt-1.10", cwd=ROOT, env={"COLUMNS": "100"}
+        ).stdout
+    )
+
+
+def test_every_reason_code_is_in_the_schema_and_the_docs():
+    codes = re.findall(r'"(\w+)"', (ROOT / "src/gate/reason.cpp").read_text())
+    assert (
+        codes
+        == json.loads((ROOT / "schemas/common.json").read_text())["$defs"]["decision"]["properties"][
+            "reason"
+        ]["enum"]
+    )
+    assert [code for code in codes if f"`{code}`" not in (ROOT / "docs/gate.md").read_text()] == []
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_help_has_examples_fits_80_columns_and_its_flags_are_documented(name):
+    text = ods(name, "--help").stdout
+    assert f"Examples:\n  ods state {name}" in re.sub(
+        r"\n +", "\n  ", text.replace("\nods state", "\n  ods state")
+    )
+    assert max(map(len, text.splitlines())) <= 80
+    manual = (ROOT / "docs/commands.md").read_text()
+    assert [flag for flag in re.findall(r"--[a-z-]+", text.split("Examples:")[0]) if flag not in manual] == []
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("ods st", "state"),
+        ("ods state po", "policies"),
+        ("ods state lag --max", "--max-lag"),
+        ("ods state audit -o s", "sarif"),
+    ],
+)
+def test_bash_completes(words, expected):
+    script = f'source <("$0" completion bash); COMP_WORDS=({words}); COMP_CWORD={words.count(" ")}; _ods; echo "${{COMPREPLY[*]}}"'
+    assert (
+        subprocess.run(["bash", "-c", script, ODS], capture_output=True, text=True).stdout.strip() == expected
+    )
