@@ -56,7 +56,7 @@ struct ConfigEntry {
   std::string key;
   std::string value;  ///< JSON text.
 
-  auto operator<=>(const ConfigEntry&) const = default;
+  auto operator<=>(const ConfigEntry&) const = default;  // NOLINT(modernize-use-nullptr): misread by clang 14
 };
 
 /// Something about a setting that changes no policy but that its author would want to know.
@@ -71,7 +71,7 @@ struct SettingNote {
 /// A node's settings as its author wrote them.
 struct WrittenSettings {
   std::vector<StatedValue> stated;       ///< Strongest first.
-  std::vector<ConfigEntry> state_block;  ///< Sorted; keys are full setting names.
+  std::vector<ConfigEntry> state_block;  ///< Its known keys, sorted, under their full names.
   std::vector<SettingNote> notes;
 };
 
@@ -146,6 +146,7 @@ struct Artifact {
   bool shows_merged_blocks = false;      ///< dbt merged `state` blocks key by key. Needs `written`.
   bool adapter_has_metadata = false;     ///< dbt can ask this warehouse when a table last changed.
   bool has_last_modified_macro = false;  ///< Jinja can ask that too. Needs `code`.
+  bool has_default_selector = false;     ///< In selectors.yml. Needs `code`.
   std::vector<std::string> warnings;
 };
 

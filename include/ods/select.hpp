@@ -12,7 +12,7 @@ namespace ods {
 
 struct Selection {
   NodeSet nodes;
-  std::vector<std::string> unmatched;  ///< Terms that matched no node.
+  std::vector<std::string> unmatched;  ///< Terms of `select` that matched no node.
 };
 
 /// dbt's `--select` and `--exclude`. Unlike dbt, it never adds a model's tests by itself.
@@ -24,6 +24,8 @@ class Selector {
 
   /// Asks for what `match` will look at. Call it before reading the project.
   void add_needs(Needs& needs) const;
+
+  [[nodiscard]] bool takes_everything() const;
 
   [[nodiscard]] Selection match(const Project& project) const;
 

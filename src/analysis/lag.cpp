@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "core/graph.hpp"
 
@@ -14,9 +15,19 @@ struct Path {
   Duration waited{0};
 };
 
-bool starts_path(const Node& node, bool has_data_parent) {
+/// A function that reads no table brings no data.
+bool starts_path(const Project& project, const Node& node) {
+  const bool has_data_parent = std::ranges::any_of(node.parents, [&](NodeIndex parent) {
+    return project.nodes[parent].type != ResourceType::Function || !project.nodes[parent].parents.empty();
+  });
   return node.type == ResourceType::Source ||
          (node.has_policy() && (!has_data_parent || node.has_unknown_parent));
+}
+
+void extend(Path& path, const Node& node, std::optional<Duration> run_every) {
+  path.has_table |= node.is_table();
+  const Duration tolerance = can_lag(node) ? node.policy.lag_tolerance : Duration::zero();
+  path.waited += run_every ? tolerance / *run_every * *run_every : tolerance;
 }
 
 }  // namespace
@@ -33,14 +44,12 @@ std::vector<Lag> worst_lags(const Project& project, std::optional<Duration> run_
   for (const NodeIndex index : order) {
     const Node& node = project.nodes[index];
     Lag& lag = lags[index];
-    bool has_data_parent = false;
     for (const NodeIndex parent : node.parents) {
-      has_data_parent |= project.nodes[parent].type != ResourceType::Function || lags[parent].path_length > 0;
       if (lags[parent].path_length > 0 && (!lag.via || badness(parent) > badness(*lag.via))) lag.via = parent;
     }
     const bool waits_for_all =
         can_lag(node) && node.policy.quorum == Quorum::All && has_several_holders[index];
-    if (!lag.via && !waits_for_all && !starts_path(node, has_data_parent)) continue;
+    if (!lag.via && !waits_for_all && !starts_path(project, node)) continue;
 
     Path& path = paths[index];
     lag.start = index;
@@ -54,9 +63,7 @@ std::vector<Lag> worst_lags(const Project& project, std::optional<Duration> run_
     }
     if (waits_for_all && !lag.unbounded_by) lag.unbounded_by = index;
 
-    path.has_table |= node.is_table();
-    const Duration tolerance = can_lag(node) ? node.policy.lag_tolerance : Duration::zero();
-    path.waited += run_every ? tolerance / *run_every * *run_every : tolerance;
+    extend(path, node, run_every);
     const Duration first_run = run_every && path.has_table ? *run_every : Duration::zero();
     lag.worst = lag.unbounded_by ? std::nullopt : std::optional(first_run + path.waited);
   }
@@ -65,10 +72,8 @@ std::vector<Lag> worst_lags(const Project& project, std::optional<Duration> run_
 
 std::vector<NodeIndex> lag_path(std::span<const Lag> lags, NodeIndex node, std::size_t most) {
   std::vector<NodeIndex> path(std::min(most, lags[node].path_length));
-  for (auto hop = path.rbegin(); hop != path.rend(); ++hop) {
-    *hop = node;
-    node = lags[node].via.value_or(node);
-  }
+  for (NodeIndex& hop : path) hop = std::exchange(node, lags[node].via.value_or(node));
+  std::ranges::reverse(path);
   return path;
 }
 

@@ -5,6 +5,7 @@
 
 #include "core/graph.hpp"
 #include "ods/error.hpp"
+#include "ods/lag.hpp"
 
 namespace ods::audit {
 namespace {
@@ -14,6 +15,15 @@ struct AppliedWaiver {
   NodeSet nodes;
 };
 
+bool covers_any(const Project& project, const NodeSet& nodes, const Limit& limit) {
+  for (NodeIndex index = 0; index < nodes.size(); ++index) {
+    if (nodes[index] &&
+        (limit.max_tolerance ? project.nodes[index].has_policy() : has_lag(project.nodes[index])))
+      return true;
+  }
+  return false;
+}
+
 Subject make_subject(const Project& project, const Settings& settings) {
   Subject subject{project, parents_first(project), {}};
   for (const Limit& limit : settings.limits) {
@@ -22,6 +32,12 @@ Subject make_subject(const Project& project, const Settings& settings) {
     if (!selection.unmatched.empty()) {
       throw Error(fmt::format("{}: the selector '{}' matches no node. Correct or remove it", limit.origin,
                               selection.unmatched.front()));
+    }
+    if (!limit.selector.takes_everything() && !covers_any(project, selection.nodes, limit)) {
+      throw Error(
+          fmt::format("{}: this limit covers no node. max_tolerance needs a model or snapshot; max_lag takes "
+                      "an exposure too",
+                      limit.origin));
     }
     subject.limits.push_back({limit, std::move(selection.nodes)});
   }

@@ -30,6 +30,7 @@ struct Problem {
   std::string message;
   std::string fix;
   bool is_minor = false;  ///< Reported as a note, unless the user has set the rule's severity.
+  Duration excess{0};     ///< For a limit: the value that passes it. The largest is shown first.
 };
 
 using Problems = std::vector<Problem>;

@@ -18,13 +18,11 @@ class SettingsReader {
     const toml::table root = parse(text);
     check_keys(root, {"max_tolerance", "max_lag", "run_every", "limit", "severity", "waiver"});
     Settings settings;
-    const Limit overall = read_limit(root, std::nullopt);
-    if (overall.max_tolerance || overall.max_lag) settings.limits.push_back(overall);
+    read_limits(settings, root, std::nullopt);
 
     for (const toml::table* table : tables(root, "limit")) {
       check_keys(*table, {"select", "exclude", "max_tolerance", "max_lag", "run_every"});
-      const Limit& limit = settings.limits.emplace_back(read_limit(*table, overall.run_every));
-      if (!limit.max_tolerance && !limit.max_lag)
+      if (read_limits(settings, *table, duration(root, "run_every")) == 0)
         fail(table->source(), "a limit needs max_tolerance or max_lag");
     }
     for (const toml::table* table : tables(root, "waiver")) settings.waivers.push_back(read_waiver(*table));
@@ -41,10 +39,11 @@ class SettingsReader {
     throw Error(fmt::format("{}: {}", place(where), problem));
   }
 
-  template <class Action>
-  decltype(auto) at_line(const toml::source_region& where, Action action) const {
+  /// Gives an `Error` from `check` its line.
+  template <class Check>
+  void check_at(const toml::source_region& where, Check check) const {
     try {
-      return action();
+      static_cast<void>(check());
     } catch (const Error& error) {
       fail(where, error.what());
     }
@@ -98,22 +97,33 @@ class SettingsReader {
     std::vector<std::string> found;
     const toml::node* node = table.get(key);
     if (node == nullptr) return found;
-    if (!node->is_array() || node->as_array()->empty()) return {text(*node, key)};
-    for (const toml::node& item : *node->as_array()) found.push_back(text(item, key));
+    if (node->is_array() && !node->as_array()->empty()) {
+      for (const toml::node& item : *node->as_array()) found.push_back(text(item, key));
+    } else {
+      found.push_back(text(*node, key));
+    }
+    check_at(node->source(), [&] { return Selector(found); });
     return found;
   }
 
   [[nodiscard]] Selector selector(const toml::table& table) const {
-    const auto select = selectors(table, "select");
-    const auto exclude = selectors(table, "exclude");
-    return at_line(table.contains("select") ? table.at("select").source() : table.source(),
-                   [&] { return Selector(select, exclude); });
+    return Selector(selectors(table, "select"), selectors(table, "exclude"));
   }
 
-  [[nodiscard]] Limit read_limit(const toml::table& table, std::optional<Duration> usual_run_every) const {
+  /// Adds a limit for each of the two kinds that the table sets, and returns how many.
+  std::size_t read_limits(Settings& settings, const toml::table& table,
+                          std::optional<Duration> usual_run_every) const {
+    const std::size_t before = settings.limits.size();
+    const Selector nodes = selector(table);
     const auto run_every = duration(table, "run_every");
-    return {selector(table), duration(table, "max_tolerance"), duration(table, "max_lag"),
-            run_every ? run_every : usual_run_every, place(table.source())};
+    if (const auto tolerance = duration(table, "max_tolerance")) {
+      settings.limits.push_back({nodes, tolerance, {}, {}, place(table.at("max_tolerance").source())});
+    }
+    if (const auto lag = duration(table, "max_lag")) {
+      settings.limits.push_back(
+          {nodes, {}, lag, run_every ? run_every : usual_run_every, place(table.at("max_lag").source())});
+    }
+    return settings.limits.size() - before;
   }
 
   [[nodiscard]] Waiver read_waiver(const toml::table& table) const {
@@ -125,7 +135,7 @@ class SettingsReader {
                   text(table.at("reason"), "reason"),
                   {},
                   place(table.source())};
-    at_line(table.at("rule").source(), [&]() -> const Rule& { return find_rule(waiver.rule); });
+    check_at(table.at("rule").source(), [&] { return find_rule(waiver.rule); });
 
     if (const toml::node* expires = table.get("expires")) {
       std::optional<Instant> last_day = parse_instant(expires->value_or(std::string()) + "T00:00:00Z");
@@ -140,10 +150,9 @@ class SettingsReader {
   void read_severities(Settings& settings, const toml::node& node) const {
     if (!node.is_table()) fail(node.source(), "write severities under a [severity] heading");
     for (const auto& entry : *node.as_table()) {
-      const Rule& rule =
-          at_line(entry.first.source(), [&]() -> const Rule& { return find_rule(entry.first.str()); });
+      check_at(entry.first.source(), [&] { return find_rule(entry.first.str()); });
       const std::string name = entry.second.value_or(std::string());
-      auto& severity = settings.severities[std::string(rule.name)];
+      auto& severity = settings.severities[std::string(entry.first.str())];
       for (const Severity candidate : {Severity::Note, Severity::Warning, Severity::Error}) {
         if (name == to_string(candidate)) severity = candidate;
       }

@@ -60,8 +60,6 @@ struct Arguments {
   bool dry_run = false;
   std::string dbt = "dbt";
   std::vector<std::string> dbt_flags;
-
-  [[nodiscard]] bool has_selection() const { return !select.empty() || !exclude.empty(); }
 };
 
 /// A command to run, or the answer itself for `--help`, `--version` and `completion`. Throws `Error` for bad

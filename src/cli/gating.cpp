@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "cli/system.hpp"
 #include "dbt/run_artifacts.hpp"
 #include "gate/standing.hpp"
@@ -35,7 +33,7 @@ std::string required_environment(const Arguments& arguments) {
 }
 
 ArtifactLocation locate_manifest(const Arguments& arguments) {
-  const ArtifactLocation found = locate(arguments.path, arguments.artifacts);
+  ArtifactLocation found = locate(arguments.path, arguments.artifacts);
   if (found.format == ArtifactFormat::Manifest || arguments.artifacts) return found;
   try {
     return locate(arguments.path, ArtifactFormat::Manifest);
@@ -64,19 +62,17 @@ void require_gated_match(const Arguments& arguments, const Loaded& loaded) {
   require_match(arguments, {&loaded}, gate::is_gated, "node that dbt builds");
 }
 
+gate::Evidence source_freshness_beside(const ArtifactLocation& manifest) {
+  const fs::path file = manifest.path.parent_path() / "sources.json";
+  return has_folder(manifest) && io::exists(file) ? dbt::read_source_freshness(file) : gate::Evidence();
+}
+
 gate::Evidence evidence_beside(const ArtifactLocation& manifest, std::string_view environment) {
-  const fs::path freshness = manifest.path.parent_path() / "sources.json";
-  gate::Evidence evidence = has_folder(manifest) && io::exists(freshness)
-                                ? dbt::read_source_freshness(freshness)
-                                : gate::Evidence();
+  gate::Evidence evidence = source_freshness_beside(manifest);
   auto saved = saved_beside(manifest);
   if (!saved || saved->evidence.survey->environment != environment) return evidence;
-
-  const Instant probed_at = saved->evidence.survey->taken_at;
-  if (std::ranges::any_of(evidence.sources,
-                          [&](const auto& source) { return source.second.taken_after > probed_at; })) {
+  if (evidence.written_at > saved->evidence.survey->taken_at)
     saved->evidence.sources = std::move(evidence.sources);
-  }
   return std::move(saved->evidence);
 }
 

@@ -26,6 +26,8 @@ namespace ods::cli {
 [[nodiscard]] gate::PlanOptions plan_options(const Arguments& arguments, const Loaded& loaded);
 void require_gated_match(const Arguments& arguments, const Loaded& loaded);
 
+[[nodiscard]] gate::Evidence source_freshness_beside(const ArtifactLocation& manifest);
+
 /// The newer of `sources.json` and what `ods state build` saved for this environment.
 [[nodiscard]] gate::Evidence evidence_beside(const ArtifactLocation& manifest, std::string_view environment);
 

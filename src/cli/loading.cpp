@@ -37,7 +37,7 @@ Loaded load(const Arguments& arguments, const ArtifactLocation& location, ReadOp
 
 void require_match(const Arguments& arguments, std::initializer_list<const Loaded*> projects,
                    bool (*is_listed)(const Node&), std::string_view listed_kinds) {
-  if (!arguments.has_selection()) return;
+  if (arguments.selector.takes_everything()) return;
   const bool lists_any = std::ranges::any_of(projects, [&](const Loaded* loaded) {
     for (NodeIndex index = 0; index < loaded->project.nodes.size(); ++index) {
       if (loaded->selected()[index] && is_listed(loaded->project.nodes[index])) return true;

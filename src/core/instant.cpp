@@ -29,9 +29,12 @@ int number(std::string_view digits) {
 
 std::optional<minutes> parse_offset(std::string_view text) {
   if (text == "Z" || text == "z") return minutes{0};
-  if (!has_shape(text, "+99:99") && !has_shape(text, "-99:99")) return std::nullopt;
-  const hours hour{number(text.substr(1, 2))};
-  const minutes minute{number(text.substr(4, 2))};
+  if (!text.starts_with('+') && !text.starts_with('-')) return std::nullopt;
+  const std::string_view digits = text.substr(1);
+  if (!has_shape(digits, "99:99") && !has_shape(digits, "9999") && !has_shape(digits, "99"))
+    return std::nullopt;
+  const hours hour{number(digits.substr(0, 2))};
+  const minutes minute{digits.size() > 2 ? number(digits.substr(digits.size() - 2)) : 0};
   if (hour >= hours{24} || minute >= hours{1}) return std::nullopt;
   return text[0] == '-' ? -(hour + minute) : hour + minute;
 }

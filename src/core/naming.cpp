@@ -13,9 +13,9 @@ namespace {
 
 constexpr std::size_t kMostCandidates = 10;
 
-bool ends_with_parts(std::string_view dotted, std::string_view parts) {
-  return dotted.ends_with(parts) &&
-         (dotted.size() == parts.size() || dotted[dotted.size() - parts.size() - 1] == '.');
+bool ends_with_parts(std::string_view whole, std::string_view parts, char separator = '.') {
+  return whole.ends_with(parts) &&
+         (whole.size() == parts.size() || whole[whole.size() - parts.size() - 1] == separator);
 }
 
 [[noreturn]] void throw_unknown(const Project& project, const NodeSet& candidates, std::string_view name) {
@@ -24,19 +24,24 @@ bool ends_with_parts(std::string_view dotted, std::string_view parts) {
     if (candidates[node] && !project.nodes[node].is_test()) labels.push_back(project.label(node));
   }
   const auto misses = near_misses(name, labels);
-  throw Error(fmt::format("{} has no enabled node named '{}'. {}", project.artifact.path.string(), name,
-                          misses.empty() ? "Its nodes include " + list_some(labels, kMostCandidates)
-                                         : "Did you mean " + list_some(misses, kMostCandidates) + "?"));
+  throw Error(
+      fmt::format("{} has no {} node named '{}'. {}", project.artifact.path.string(),
+                  std::count(candidates.begin(), candidates.end(), false) > 0 ? "selected" : "enabled", name,
+                  misses.empty() ? "Its nodes include " + list_some(labels, kMostCandidates)
+                                 : "Did you mean " + list_some(misses, kMostCandidates) + "?"));
 }
 
 }  // namespace
 
 bool goes_by(std::string_view unique_id, const Identity& identity, std::string_view name) {
-  if (name.starts_with("source:")) {
-    return unique_id.starts_with("source.") && ends_with_parts(unique_id, name.substr(name.find(':') + 1));
+  if (const auto colon = name.find(':');
+      colon != std::string_view::npos && unique_id.starts_with(name.substr(0, colon))) {
+    return ends_with_parts(unique_id, name.substr(colon + 1));
   }
-  return name == identity.name || name == identity.file || ends_with_parts(unique_id, name) ||
-         ends_with_parts(identity.fqn, name) ||
+  if (name.starts_with("./")) name.remove_prefix(2);
+  return name == identity.name ||
+         (name.find('.') != std::string_view::npos && ends_with_parts(identity.file, name, '/')) ||
+         ends_with_parts(unique_id, name) || ends_with_parts(identity.fqn, name) ||
          (!identity.version.empty() && name == identity.name + "_v" + identity.version);
 }
 

@@ -90,6 +90,28 @@ void find_macro_calls(CodeDraft& draft, const Node& node, Value config) {
   if (node.materialized == "incremental")
     add("get_incremental_", incremental.is_set() ? incremental.string() : "default", "_sql");
   if (node.type == ResourceType::Snapshot) add("snapshot_", snapshot.string(), "_strategy");
+  if (node.type != ResourceType::Function) return;
+  for (const std::string_view kind : {"scalar", "aggregate"})
+    add(kind, "_function_", node.is_python ? "python" : "sql");
+}
+
+/// An `on-run-start` hook can define what any model's SQL means, as by creating a function.
+void read_project_hook(CodeDraft& draft, Value node) {
+  const auto [tags, raw_code, raw_sql] = node.pick("tags", "raw_code", "raw_sql");
+  if (tags.raw().find("on-run-end") != std::string_view::npos) return;
+  const std::string_view jinja = raw_code.or_else(raw_sql).string();
+  draft.code.fingerprint.body = hash_text(jinja);
+  add_called_names(draft.hook_calls, jinja);
+}
+
+/// Not from `depends_on`, which dbt extends while it runs a node.
+void add_template_calls(std::vector<MacroName>& names, std::string_view jinja) {
+  for (auto open = jinja.find('{'); open != std::string_view::npos; open = jinja.find('{')) {
+    const std::string_view closer = jinja.substr(open).starts_with("{%") ? "%}" : "}}";
+    const auto close = std::min(jinja.find(closer, open), jinja.size());
+    add_called_names(names, jinja.substr(open, close - open));
+    jinja.remove_prefix(close);
+  }
 }
 
 void read_seed(CodeDraft& draft, Value node, Value checksum) {
@@ -108,13 +130,17 @@ CodeDraft read_code(const Node& described, Value node, Value config) {
       node.pick("relation_name", "database", "schema", "alias", "checksum", "compiled_code", "compiled_sql");
   CodeDraft draft;
   draft.relation = normalise_relation(relation_name.string());
-  if (described.type == ResourceType::Source) return draft;
+  if (described.type == ResourceType::Operation) read_project_hook(draft, node);
+  if (described.type == ResourceType::Source || described.type == ResourceType::Operation) return draft;
 
   Fingerprint& fingerprint = draft.code.fingerprint;
   draft.code.file_checksum = hash_value(checksum, 0);
   fingerprint.relation = hash_values(std::array{database, schema, alias}, 0);
   fingerprint.config = hash_config(node, config);
   find_macro_calls(draft, described, config);
+  if (!draft.hook_calls.empty()) draft.meta = hash_value(config["meta"], 0);
+  if (described.type == ResourceType::Model)
+    add_template_calls(draft.template_calls, node["raw_code"].string());
 
   const Value compiled = compiled_code.or_else(compiled_sql);
   if (described.type == ResourceType::Seed) {

@@ -17,7 +17,9 @@ struct CodeDraft {
   SqlReadings sql;
   std::vector<MacroName> hook_calls;
   std::vector<MacroName> materialization_calls;
-  std::string unhashed_seed;  ///< The file of a seed that was too large for dbt to hash.
+  std::vector<MacroName> template_calls;  ///< A model's unit tests render it again, with overrides.
+  Hash meta = 0;                          ///< It counts only if a hook reads it.
+  std::string unhashed_seed;              ///< The file of a seed that was too large for dbt to hash.
   std::string seed_root;
 };
 

@@ -56,23 +56,57 @@ std::string find_undeclared(const SqlInputs& inputs, std::span<const NodeIndex> 
   return "";
 }
 
+MacroReach reach_of(MacroIndex& macros, std::span<const MacroName> names) {
+  MacroReach all;
+  for (const MacroName name : names) {
+    const MacroReach& reach = macros.reach(name);
+    all = {all.hash + reach.hash, all.is_dynamic || reach.is_dynamic, all.reads_meta || reach.reads_meta};
+  }
+  return all;
+}
+
+Hash hash_project_hooks(const Project& project, std::span<CodeDraft* const> drafts, MacroIndex& macros) {
+  Hash hash = 0;
+  for (NodeIndex index = 0; index < project.nodes.size(); ++index) {
+    if (project.nodes[index].type != ResourceType::Operation || !drafts[index]->code.fingerprint.body)
+      continue;
+    hash = hash_pair(*drafts[index]->code.fingerprint.body + reach_of(macros, drafts[index]->hook_calls).hash,
+                     hash);
+  }
+  return hash;
+}
+
+/// A unit test's overrides can take its model down a branch that the compiled SQL does not show.
+Hash hash_templates(std::span<const NodeIndex> models, std::span<CodeDraft* const> drafts,
+                    MacroIndex& macros) {
+  Hash hash = 0;
+  for (const NodeIndex model : models) {
+    if (drafts[model] == nullptr) continue;
+    hash += drafts[model]->code.file_checksum + reach_of(macros, drafts[model]->template_calls).hash;
+  }
+  return hash;
+}
+
 }  // namespace
 
 void link_code(Project& project, std::span<CodeDraft* const> drafts, MacroIndex& macros,
                const fs::path& project_dir, const ReadOptions& options) {
   AncestorFinder ancestors(project);
+  const Hash project_hooks = hash_project_hooks(project, drafts, macros);
   for (NodeIndex index = 0; index < project.nodes.size(); ++index) {
     Node& node = project.nodes[index];
-    if (drafts[index] == nullptr || node.type == ResourceType::Source) continue;
+    if (drafts[index] == nullptr || node.type == ResourceType::Source || node.type == ResourceType::Operation)
+      continue;
     CodeDraft& draft = *drafts[index];
     Code& code = draft.code;
 
-    for (const MacroName name : draft.materialization_calls)
-      code.fingerprint.macros += macros.reach(name).hash;
-    for (const MacroName name : draft.hook_calls) {
-      code.fingerprint.macros += macros.reach(name).hash;
-      code.has_dynamic_hook |= macros.reach(name).is_dynamic;
-    }
+    code.fingerprint.macros = project_hooks + reach_of(macros, draft.materialization_calls).hash;
+    const MacroReach hooks = reach_of(macros, draft.hook_calls);
+    code.fingerprint.macros += hooks.hash;
+    code.has_dynamic_hook = hooks.is_dynamic;
+    if (hooks.reads_meta) code.fingerprint.config += draft.meta;
+    if (node.type == ResourceType::UnitTest)
+      *code.fingerprint.body += hash_templates(node.parents, drafts, macros);
     if (!draft.unhashed_seed.empty()) {
       code.fingerprint.body =
           hash_seed(draft, node.package() == project.artifact.project, project_dir, options);
@@ -83,7 +117,7 @@ void link_code(Project& project, std::span<CodeDraft* const> drafts, MacroIndex&
     declared.push_back(index);
     code.reads_clock = inputs.reads_clock;
     code.undeclared_input = find_undeclared(inputs, declared, drafts);
-    node.code = std::make_shared<const Code>(std::move(code));
+    node.code = std::make_shared<const Code>(code);
   }
 }
 

@@ -51,7 +51,12 @@ struct Flag {
 
 std::vector<Flag> group_flags(std::span<const std::string> words) {
   std::vector<Flag> flags;
-  for (const std::string& word : words) {
+  for (std::string word : words) {
+    // Short switches can share a dash, as in -xf.
+    for (; word.size() > 2 && is_one_of(word.substr(0, 2), std::array{"-d", "-f", "-q", "-x"});
+         word.erase(1, 1)) {
+      flags.push_back({word.substr(0, 2), "", {word.substr(0, 2)}});
+    }
     if (word.size() > 1 && word.starts_with('-') && (word[1] == '-' || is_letter(word[1]))) {
       // A short flag's value may follow at once, as in -tprod.
       const std::size_t name_end = word[1] == '-' ? std::min(word.find('='), word.size()) : 2;
@@ -66,6 +71,20 @@ std::vector<Flag> group_flags(std::span<const std::string> words) {
     flags.back().words.push_back(word);
   }
   return flags;
+}
+
+void refuse_if_unsafe(std::string_view flag) {
+  if (is_one_of(flag, kSelecting)) {
+    throw Error(fmt::format(
+        "{} would choose nodes behind the plan's back. Narrow the plan with -s or --exclude, before the --",
+        flag));
+  }
+  if (flag == "--no-write-json")
+    throw Error("--no-write-json would hide the artifacts that ods plans and records from");
+  if (flag == "--favor-state")
+    throw Error(
+        "--favor-state would make models read another environment in place of each reused parent. Leave it "
+        "out");
 }
 
 }  // namespace
@@ -87,18 +106,14 @@ CommandLines::CommandLines(std::string program, std::span<const std::string> fla
     to.insert(to.end(), flag.words.begin(), flag.words.end());
   };
 
+  if (is_on(dbt_variable(environment, "FAVOR_STATE"))) refuse_if_unsafe("--favor-state");
   for (const Flag& flag : group_flags(flags)) {
-    if (is_one_of(flag.name, kSelecting)) {
-      throw Error(fmt::format(
-          "{} would choose nodes behind the plan's back. Narrow the plan with -s or --exclude, before the --",
-          flag.name));
-    }
-    if (flag.name == "--no-write-json")
-      throw Error("--no-write-json would hide the artifacts that ods plans and records from");
+    refuse_if_unsafe(flag.name);
     if (flag.name == "--project-dir") folders.project_dir = flag.value;
     if (flag.name == "--target-path") folders.target_path = flag.value;
     if (flag.name == "--target" || flag.name == "-t") target = flag.value;
     has_defer_state |= flag.name == "--defer-state";
+    is_backfill |= flag.name == "--event-time-start";
     is_partial |= is_one_of(flag.name, kPartialInput);
 
     if (flag.name == "--state") {
@@ -117,8 +132,10 @@ CommandLines::CommandLines(std::string program, std::span<const std::string> fla
   if (state && !has_defer_state) for_every_step_.insert(for_every_step_.end(), {"--defer-state", *state});
 }
 
-std::vector<std::string> CommandLines::compile() const {
-  return command("compile", {for_compile_, std::array<std::string, 1>{"--write-json"}});
+std::vector<std::string> CommandLines::compile(bool ignores_default_selector) const {
+  std::vector<std::string> own{"--write-json"};
+  if (ignores_default_selector) own.insert(own.end(), {"--select", "fqn:*"});
+  return command("compile", {for_compile_, own});
 }
 
 std::vector<std::string> CommandLines::probe(std::string jinja) const {

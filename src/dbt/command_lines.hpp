@@ -23,13 +23,15 @@ class CommandLines {
   /// Throws `Error` for a flag that would select nodes, or hide the artifacts.
   CommandLines(std::string program, std::span<const std::string> flags, const EnvironmentLookup& environment);
 
-  [[nodiscard]] std::vector<std::string> compile() const;
+  /// `ignores_default_selector` compiles every node, whatever selectors.yml says.
+  [[nodiscard]] std::vector<std::string> compile(bool ignores_default_selector) const;
   [[nodiscard]] std::vector<std::string> probe(std::string jinja) const;
   [[nodiscard]] std::vector<std::string> build(const std::filesystem::path& selection_folder) const;
 
   LocateOptions folders;
   std::optional<std::string> target;  ///< If a flag or variable names it.
   bool is_full_refresh = false;
+  bool is_backfill = false;
   bool is_partial = false;  ///< The build reads less than its whole input. dbt v2's results do not say so.
 
  private:

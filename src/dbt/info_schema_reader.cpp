@@ -50,9 +50,9 @@ class InfoSchemaReader {
   Project read() && {
     Artifact artifact = read_project_table();
     for (const NodeTable& table : kNodeTables) {
-      if (is_read(table)) read_nodes(table);
+      read_nodes(table);
     }
-    if (needs_.graph) read_edges();
+    read_edges();
     return std::move(builder_).finish(std::move(artifact));
   }
 
@@ -65,7 +65,7 @@ class InfoSchemaReader {
     return table.type != ResourceType::Exposure || needs_.graph;
   }
 
-  void require(const fs::path& file) const {
+  static void require(const fs::path& file) {
     if (!io::exists(file))
       throw Error(fmt::format("{} is missing, so the Information Schema is incomplete. {}", file.string(),
                               kNextStep));
@@ -79,7 +79,10 @@ class InfoSchemaReader {
          {"schema_version?", "project_name?", "dbt_version?", "adapter_type?", "last_full_parse_at?"}}};
     for (const NodeTable& table : kNodeTables) {
       require(file_of(table.name));
-      if (!is_read(table)) continue;
+      if (!is_read(table)) {
+        requests.push_back({file_of(table.name), {}});
+        continue;
+      }
       const bool needs_config = table.type != ResourceType::Source && table.type != ResourceType::Exposure;
       auto& request = requests.emplace_back(io::TableRequest{
           file_of(table.name), {"unique_id", "enabled?", needs_config ? "config" : "config?"}});
@@ -87,7 +90,8 @@ class InfoSchemaReader {
         request.columns.emplace_back(column.name);
     }
     require(folder_ / "views.sql");  // dbt writes it last.
-    if (needs_.graph) requests.push_back({file_of("edges"), {"parent_unique_id", "child_unique_id"}});
+    requests.push_back({file_of("edges"), {}});
+    if (needs_.graph) requests.back().columns = {"parent_unique_id", "child_unique_id"};
     return requests;
   }
 
@@ -176,7 +180,9 @@ class InfoSchemaReader {
 
   void read_edges() {
     std::unordered_map<Hash, NodeRecord*> by_id;
-    for (NodeRecord& record : builder_.records()) by_id.emplace(hash_text(record.node.unique_id), &record);
+    for (NodeRecord& record : builder_.records()) {
+      if (needs_.graph) by_id.emplace(hash_text(record.node.unique_id), &record);
+    }
     const auto find_or_add_link = [&](std::string_view id) -> NodeRecord* {
       if (const auto found = by_id.find(hash_text(id)); found != by_id.end()) return found->second;
       const auto type = parse_resource_type(id.substr(0, id.find('.')));

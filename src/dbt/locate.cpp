@@ -32,7 +32,7 @@ std::optional<fs::path> enclosing_project(const fs::path& start) {
 fs::path project_around(const fs::path& folder, const LocateOptions& options) {
   if (auto enclosing = enclosing_project(folder)) return *enclosing;
   if (options.project_dir) return *options.project_dir;
-  return folder.filename() == "target" ? folder / ".." : folder;
+  return enclosing_project(".").value_or(folder.filename() == "target" ? folder / ".." : folder);
 }
 
 bool holds_tables(const fs::path& folder) {
@@ -72,7 +72,8 @@ std::optional<ArtifactLocation> choose_in(const fs::path& folder, std::optional<
   return ArtifactLocation{ArtifactFormat::Manifest, manifest, {}};
 }
 
-[[noreturn]] void throw_no_artifact(const fs::path& folder, std::optional<ArtifactFormat> format) {
+[[noreturn]] void throw_no_artifact(const fs::path& where, std::optional<ArtifactFormat> format) {
+  const fs::path folder = where == "." ? fs::current_path() : where;
   if (format == ArtifactFormat::InformationSchema) {
     throw Error(
         fmt::format("no Information Schema in {}. Run dbt v2 with --generate-info-schema", folder.string()));
@@ -83,7 +84,12 @@ std::optional<ArtifactLocation> choose_in(const fs::path& folder, std::optional<
 }
 
 ArtifactLocation locate_in_folder(const fs::path& folder, const LocateOptions& options) {
-  const fs::path target = dbt::target_dir_of(folder, options);
+  // An absolute target path belongs to one project. Another, such as the base of a diff, has its own.
+  std::error_code missing;
+  const bool is_other_project = options.target_path && options.target_path->is_absolute() &&
+                                !fs::equivalent(folder, dbt::default_project_dir(options), missing) &&
+                                io::exists(folder / "target");
+  const fs::path target = dbt::target_dir_of(folder, is_other_project ? LocateOptions() : options);
   const bool has_project = is_project(folder);
   if (auto found = has_project ? std::nullopt : choose_in(folder, options.format)) {
     found->project_dir = project_around(folder, options);

@@ -8,6 +8,20 @@
 #include "core/text.hpp"
 
 namespace ods::dbt {
+namespace {
+
+MacroName name_in(std::string_view unique_id) {
+  return macro_name(unique_id.substr(unique_id.rfind('.') + 1));
+}
+
+std::string_view first_quoted_word(std::string_view text) {
+  take_while(text, [](char c) { return c != '\'' && c != '"' && c != ')'; });
+  if (text.empty() || text.front() == ')') return "";
+  text.remove_prefix(1);
+  return take_while(text, is_word_char);
+}
+
+}  // namespace
 
 MacroName macro_name(std::string_view name) {
   if (const auto adapter_end = name.find("__", 1); adapter_end != std::string_view::npos)
@@ -23,16 +37,22 @@ void add_called_names(std::vector<MacroName>& names, std::string_view jinja) {
     while (end > 0 && is_space(jinja[end - 1])) --end;
     std::size_t start = end;
     while (start > 0 && is_word_char(jinja[start - 1])) --start;
-    if (start < end) names.push_back(macro_name(jinja.substr(start, end - start)));
+    std::string_view name = jinja.substr(start, end - start);
+    if (name == "dispatch") name = first_quoted_word(jinja.substr(open));
+    if (!name.empty()) names.push_back(macro_name(name));
+  }
+  constexpr std::array<std::string_view, 4> kMetaReads{".meta", "'meta'", "\"meta\"", "meta_"};
+  if (std::ranges::any_of(
+          kMetaReads, [&](std::string_view read) { return jinja.find(read) != std::string_view::npos; })) {
+    names.push_back(macro_name("meta"));
   }
 }
 
 Macro read_macro(std::string_view unique_id, json::Value macro) {
-  const auto name_in = [](std::string_view id) { return macro_name(id.substr(id.rfind('.') + 1)); };
-  const auto [sql, depends_on] = macro.pick("macro_sql", "depends_on");
-  const std::string_view body = sql.string();
+  const std::string_view body = macro["macro_sql"].string();
   Macro read{name_in(unique_id), hash_text(body, hash_text(unique_id)), {}};
-  for (const json::Value id : depends_on["macros"].elements()) read.calls.push_back(name_in(id.string()));
+  for (const json::Value id : macro["depends_on"]["macros"].elements())
+    read.calls.push_back(name_in(id.string()));
   add_called_names(read.calls, body);
   return read;
 }
@@ -55,6 +75,7 @@ const MacroReach& MacroIndex::reach(MacroName name) {
     const MacroName opened = to_open.back();
     to_open.pop_back();
     reach.is_dynamic |= std::ranges::count(dynamic_names, opened) > 0;
+    reach.reads_meta |= opened == macro_name("meta");
     const auto macro = by_name_.find(opened);
     if (macro == by_name_.end()) continue;
     reach.hash += macro->second.body;

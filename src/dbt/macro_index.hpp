@@ -14,7 +14,7 @@ enum class MacroName : Hash {};
 
 [[nodiscard]] MacroName macro_name(std::string_view name);
 
-/// Adds each name that `jinja` calls.
+/// Adds each name that `jinja` calls or dispatches to. Reading `meta` counts as calling a macro of that name.
 void add_called_names(std::vector<MacroName>& names, std::string_view jinja);
 
 struct Macro {
@@ -29,6 +29,7 @@ struct Macro {
 struct MacroReach {
   Hash hash = 0;
   bool is_dynamic = false;  ///< It reads a var or the environment, or queries the warehouse.
+  bool reads_meta = false;
 };
 
 class MacroIndex {

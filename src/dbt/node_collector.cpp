@@ -17,7 +17,8 @@ bool can_configure_state(ResourceType type) {
 
 bool has_code(const Node& node) {
   return node.has_policy() || node.is_test() || node.type == ResourceType::Seed ||
-         node.type == ResourceType::Function || node.type == ResourceType::Source;
+         node.type == ResourceType::Function || node.type == ResourceType::Source ||
+         node.type == ResourceType::Operation;
 }
 
 /// Returns whether the node shows that dbt merged `state` blocks.

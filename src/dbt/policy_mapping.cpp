@@ -108,11 +108,9 @@ class PolicyMapper {
     }
     for (const auto& [key, value] : unknown) {
       if (!value.is_set()) continue;
-      const bool is_renamed = key == "depends_on" && is_one_of("updates_on", keys);
-      mapped_.policy.unknown.push_back(
-          {UnknownSetting::Kind::UnknownKey, std::string(name) + '.' + std::string(key), value.to_json(),
-           is_renamed ? "dbt 1.10.0 renamed this key; did you mean updates_on?"
-                      : "not a key of " + std::string(name) + did_you_mean(key, keys)});
+      mapped_.policy.unknown.push_back({UnknownSetting::Kind::UnknownKey,
+                                        std::string(name) + '.' + std::string(key), value.to_json(),
+                                        describe_unknown_key(name, key, keys)});
     }
   }
 
@@ -210,6 +208,13 @@ ConfigFields::ConfigFields(Value config) : whole(config) {
 
 MappedPolicy map_policy(const ConfigFields& config, bool keep_stated) {
   return PolicyMapper(keep_stated).map(config);
+}
+
+std::string describe_unknown_key(std::string_view block, std::string_view key,
+                                 std::span<const std::string_view> known) {
+  if (key == "depends_on" && is_one_of("updates_on", known))
+    return "dbt 1.10.0 renamed this key; did you mean updates_on?";
+  return "not a key of " + std::string(block) + did_you_mean(key, known);
 }
 
 void apply_defaults(FreshnessPolicy& policy, Defaults defaults) {

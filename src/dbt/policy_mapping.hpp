@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -50,6 +52,9 @@ struct MappedPolicy {
 
 /// The policy rules, for every artifact format. The config is taken as dbt resolved it.
 [[nodiscard]] MappedPolicy map_policy(const ConfigFields& config, bool keep_stated);
+
+[[nodiscard]] std::string describe_unknown_key(std::string_view block, std::string_view key,
+                                               std::span<const std::string_view> known);
 
 /// Settles the values that a node leaves unset, once the whole project has been seen.
 void apply_defaults(FreshnessPolicy& policy, Defaults defaults);

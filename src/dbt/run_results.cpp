@@ -117,6 +117,7 @@ gate::Run read_run_results(const std::filesystem::path& path) {
   run.is_full_refresh = parts.flags.contains("full_refresh");
   run.is_partial = command == "clone" || parts.flags.contains("empty") || parts.flags.contains("sample") ||
                    parts.flags.contains("event_time_start");
+  run.target = parts.flags["target"];
   run.results = std::move(parts.results);
   return run;
 }

@@ -49,6 +49,7 @@ gate::Evidence read_source_freshness(const std::filesystem::path& path) {
                           }).generated_at;
 
   gate::Evidence evidence;
+  evidence.written_at = written_at;
   for (const Row& row : rows) {
     const auto latest = std::max(row.measured_at, written_at);
     if (!latest) continue;

@@ -40,6 +40,7 @@ struct Survey {
 struct Evidence {
   std::map<std::string, Measurement, std::less<>> sources;
   std::optional<Survey> survey;
+  std::optional<Instant> written_at{};  ///< When dbt wrote it, if dbt did.
 };
 
 /// Why a measurement cannot stand for a source's data at `when`; empty if it can. Either pointer may be null.

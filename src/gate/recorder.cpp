@@ -12,13 +12,16 @@
 namespace ods::gate {
 namespace {
 
-/// While a node is out of the project, another may overwrite its relation.
+/// While a node is out of the project, or writes elsewhere, another may overwrite its old relation.
 void forget_removed(Environment& environment, const Project& project) {
   // Both are sorted by id, so one walk serves.
   auto node = project.nodes.begin();
   std::erase_if(environment.nodes, [&](const auto& entry) {
     while (node != project.nodes.end() && node->unique_id < entry.first) ++node;
-    return node == project.nodes.end() || node->unique_id != entry.first || !is_gated(*node);
+    if (node == project.nodes.end() || node->unique_id != entry.first || !is_gated(*node)) return true;
+    const NodeState& state = entry.second;
+    return state.attempt == Attempt::Built &&
+           state.build->fingerprint.relation != node->code->fingerprint.relation;
   });
   std::erase_if(environment.sources, [&](const auto& entry) { return !project.find(entry.first); });
 }
@@ -170,8 +173,8 @@ void start_run(Environment& environment, const Project& project, std::span<const
                const Evidence& evidence, Instant now, Duration max_evidence_age) {
   if (is_other_warehouse(evidence, environment)) environment = {};
   if (evidence.survey && !environment.warehouse) environment.warehouse = evidence.survey->warehouse;
-  forget_removed(environment, project);
   mark_pending(environment, project, due);
+  forget_removed(environment, project);
 
   for (auto& [id, source] : environment.sources) source.is_planned = false;
   for (const auto& [id, measured] : evidence.sources) {

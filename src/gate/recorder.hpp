@@ -25,6 +25,7 @@ struct Run {
   bool is_full_refresh = false;
   bool is_partial = false;  ///< It read less than its whole input, as with `--empty`.
   std::map<std::string, NodeResult, std::less<>> results;
+  std::string target{};  ///< Empty if it ran on the default one.
 };
 
 /// The gated nodes of a run, by what became of them.

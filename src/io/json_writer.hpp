@@ -81,4 +81,9 @@ class Writer {
   After after_ = After::Key;
 };
 
+/// `text` as a JSON string.
+[[nodiscard]] inline std::string quoted(std::string_view text) {
+  return std::move(Writer(0).value(text)).take();
+}
+
 }  // namespace ods::json

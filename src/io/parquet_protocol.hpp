@@ -10,7 +10,7 @@ namespace ods::parquet_protocol {
 
 enum class Tag : std::uint32_t {
   Null,
-  Text,  ///< `size` bytes follow. Numbers and booleans are spelled as in JSON.
+  Text,  ///< `size` bytes follow. Numbers and booleans are as in JSON; a timestamp is microseconds.
   List,  ///< `size` Text frames follow.
   End,
   Failure,  ///< `size` bytes follow, which give the cause. Nothing comes after them.

@@ -43,7 +43,8 @@ ParquetTables::ParquetTables(const fs::path& program, std::string_view footer_ke
       reader_(command_for(program, footer_key, tables_), Process::Output::Captured, false) {}
 
 const Cell& ParquetTables::open_next() {
-  row_.resize(tables_.at(opened_++).columns.size());
+  row_.resize(
+      std::max<std::size_t>(tables_.at(opened_++).columns.size(), 1));  // One cell, at least, for the end.
   read_cell(footer_);
   return footer_;
 }

@@ -1,6 +1,7 @@
 #include "parquet_reader/column_cursor.hpp"
 
 #include <array>
+#include <concepts>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -12,12 +13,22 @@ using Tag = FrameWriter::Tag;
 
 constexpr std::size_t kBatchRows = 512;
 
-std::string_view text_of(const parquet::ByteArray& bytes) {
+std::string_view text_of(const parquet::ByteArray& bytes, const parquet::ColumnDescriptor& /*column*/) {
   return {reinterpret_cast<const char*>(bytes.ptr), bytes.len};
 }
-std::string_view text_of(bool flag) { return flag ? "true" : "false"; }
-std::string text_of(std::int32_t number) { return std::to_string(number); }
-std::string text_of(std::int64_t number) { return std::to_string(number); }
+
+std::string_view text_of(bool flag, const parquet::ColumnDescriptor& /*column*/) {
+  return flag ? "true" : "false";
+}
+
+std::string text_of(std::signed_integral auto number, const parquet::ColumnDescriptor& column) {
+  using Unit = parquet::LogicalType::TimeUnit;
+  const auto& type = *column.logical_type();
+  const auto unit = type.is_timestamp() ? static_cast<const parquet::TimestampLogicalType&>(type).time_unit()
+                                        : Unit::MICROS;
+  if (unit == Unit::MILLIS) return std::to_string(number) + "000";
+  return std::to_string(unit == Unit::NANOS ? number / 1000 : number);
+}
 
 class NullCursor final : public ColumnCursor {
  public:
@@ -37,7 +48,7 @@ class TypedCursor final : public ColumnCursor {
     if (is_list_) {
       write_list(out);
     } else if (take_level()) {
-      out.add(Tag::Text, text_of(values_[next_value_++]));
+      out.add(Tag::Text, text_of(values_[next_value_++], *reader_->descr()));
     } else {
       out.add(Tag::Null);
     }
@@ -48,7 +59,7 @@ class TypedCursor final : public ColumnCursor {
   void write_list(FrameWriter& out) {
     items_.clear();
     do {
-      if (take_level()) items_.emplace_back(text_of(values_[next_value_++]));
+      if (take_level()) items_.emplace_back(text_of(values_[next_value_++], *reader_->descr()));
     } while (has_level() && repetitions_[next_level_] > 0);
     out.add(Tag::List, items_.size());
     for (const std::string& item : items_) out.add(Tag::Text, item);

@@ -51,7 +51,7 @@ void write_table(FrameWriter& out, const std::string& footer_key, const std::str
   for (std::string name; std::getline(list, name, ',');)
     columns.push_back(find_column(*metadata->schema(), name));
 
-  for (int group = 0; group < metadata->num_row_groups(); ++group) {
+  for (int group = 0; group < metadata->num_row_groups() && !columns.empty(); ++group) {
     const auto rows = file->RowGroup(group);
     std::vector<std::unique_ptr<ColumnCursor>> cursors;
     cursors.reserve(columns.size());

@@ -32,8 +32,10 @@ std::string command_property(std::string_view text) {
   return percent_encode(printable(text), [](char c) { return c == ':' || c == ','; });
 }
 
-std::string file_of(const Node& node, const fs::path& project_dir) {
-  return (project_dir.empty() ? "" : project_dir.generic_string() + '/') + node.identity->file;
+std::string file_of(const Project& project, const Node& node, const fs::path& project_dir) {
+  const bool is_installed = !project.artifact.project.empty() && node.package() != project.artifact.project;
+  const fs::path root = is_installed ? project_dir / "dbt_packages" / node.package() : project_dir;
+  return (root.empty() ? "" : root.generic_string() + '/') + node.identity->file;
 }
 
 std::string sentence(std::string_view subject, const Finding& finding) {
@@ -105,7 +107,7 @@ void write_sarif_result(json::Writer& out, const Project& project, const Finding
       .begin_array()
       .begin_object();
   if (!node.identity->file.empty()) {
-    const std::string uri = percent_encode(file_of(node, project_dir), [](char c) {
+    const std::string uri = percent_encode(file_of(project, node, project_dir), [](char c) {
       return !is_word_char(c) && c != '/' && c != '.' && c != '-';
     });
     out.key("physicalLocation")
@@ -134,8 +136,8 @@ std::string audit_github(const Project& project, const audit::Result& result, co
     const auto annotate = [&](NodeIndex node, std::string_view subject) {
       out += fmt::format("::{} file={},title={}::{}\n",
                          finding.severity == audit::Severity::Note ? "notice" : to_string(finding.severity),
-                         command_property(file_of(project.nodes[node], project_dir)), finding.rule->name,
-                         command_message(sentence(subject, finding)));
+                         command_property(file_of(project, project.nodes[node], project_dir)),
+                         finding.rule->name, command_message(sentence(subject, finding)));
     };
     if (group.nodes.size() > kMostAnnotationsOfAGroup) {
       annotate(group.nodes.front(), list_labels(project, group.nodes, 10));

@@ -12,7 +12,7 @@ std::string describe(const Project& project, NodeIndex node, const gate::Decisio
   const std::string_view cause = decision.cause ? project.label(*decision.cause) : "a parent";
   const std::string_view reader = decision.cause == node ? "it" : cause;
   switch (decision.reason) {
-    case Reason::Forced: return "a build was asked for, by --force or --full-refresh";
+    case Reason::Forced: return "a build was asked for, by --force, --full-refresh or a backfill";
     case Reason::WarehouseChanged: return "the target now leads to another warehouse than the one recorded";
     case Reason::NeverBuilt: return "no build of it is recorded";
     case Reason::LastAttemptFailed: return "its last attempt failed; dbt's log says why";
@@ -32,7 +32,8 @@ std::string describe(const Project& project, NodeIndex node, const gate::Decisio
     case Reason::ContentChanged: return "its content changed";
     case Reason::RelationChanged: return "it now writes to another relation";
     case Reason::ConfigChanged: return "its config changed";
-    case Reason::MacrosChanged: return "a macro that its hooks or materialization use changed";
+    case Reason::MacrosChanged:
+      return "an on-run-start hook, or a macro that its hooks or materialization use, changed";
     case Reason::DynamicHook:
       return "a hook or sql_header uses var, env_var or a query, whose value no artifact shows; move that "
              "into the model's SQL";

@@ -27,16 +27,17 @@ std::vector<NodeIndex> chain_of_causes(const gate::Plan& plan, NodeIndex node) {
   return chain;
 }
 
-void add_value(Page& page, const Node& node, bool is_tolerance) {
+void add_value(Page& page, const Project& project, const Node& node, bool is_tolerance) {
   const PolicyOrigin origin = is_tolerance ? node.policy.tolerance_origin : node.policy.quorum_origin;
   const std::string value =
       is_tolerance ? format_duration(node.policy.lag_tolerance) : std::string(to_string(node.policy.quorum));
   page.line(fmt::format("{} {}, from {}", is_tolerance ? "Tolerance" : "Quorum", value, to_string(origin)),
             1);
+  const std::string_view given = project.artifact.shows_written_text ? "written as" : "resolved as";
   bool is_strongest = true;
   for (const StatedValue& stated : node.stated_values()) {
     if (stated.is_tolerance() != is_tolerance) continue;
-    const std::string_view how = stated.filled_in ? "filled in by dbt as" : "written as";
+    const std::string_view how = stated.filled_in ? "filled in by dbt as" : given;
     if (!std::exchange(is_strongest, false)) {
       page.line(fmt::format("overrides {} ({}), {} {}", to_string(stated.origin), to_string(stated), how,
                             stated.written),
@@ -53,12 +54,14 @@ void add_value(Page& page, const Node& node, bool is_tolerance) {
 
 void add_policy(Page& page, const Project& project, const Node& node) {
   page.heading("Policy");
-  add_value(page, node, true);
-  add_value(page, node, false);
+  add_value(page, project, node, true);
+  add_value(page, project, node, false);
   if (!node.is_table()) page.line("It holds no data, so neither value has any effect", 1);
   page.line(describe_defaults(project), 1);
+  if (node.is_python)
+    page.line({"The gate builds a Python model on every run, whatever its policy", Style::Warning}, 1);
   if (node.policy.allows_reuse()) {
-    page.line("Nothing blocks reuse", 1);
+    page.line("No setting blocks reuse", 1);
   } else {
     page.line({fmt::format("Never reused, because of {}", fmt::join(node.policy.reuse_blockers(), ", ")),
                Style::Bad},

@@ -51,16 +51,20 @@ void write_findings(json::Writer& out, std::string_view key, const Project& proj
 }  // namespace
 
 std::vector<FindingGroup> group_findings(const audit::Result& result) {
-  std::map<std::tuple<int, std::string_view, std::string_view, std::string_view>, FindingGroup> by_text;
+  std::map<std::tuple<Severity, std::string_view, std::string_view, std::string_view>, FindingGroup> by_text;
   for (const Finding& finding : result.findings) {
-    const std::tuple<int, std::string_view, std::string_view, std::string_view> text{
-        -static_cast<int>(finding.severity), finding.rule->name, finding.problem.message,
-        finding.problem.fix};
+    const decltype(by_text)::key_type text{finding.severity, finding.rule->name, finding.problem.message,
+                                           finding.problem.fix};
     by_text.try_emplace(text, FindingGroup{&finding, {}}).first->second.nodes.push_back(finding.problem.node);
   }
   std::vector<FindingGroup> groups;
   groups.reserve(by_text.size());
   for (auto& [text, group] : by_text) groups.push_back(std::move(group));
+  std::ranges::stable_sort(groups, {}, [](const FindingGroup& group) {
+    const Finding& first = *group.first;
+    return std::tuple(-static_cast<int>(first.severity), first.rule->name, -first.problem.excess,
+                      SIZE_MAX - group.nodes.size());
+  });
   return groups;
 }
 
@@ -101,7 +105,7 @@ std::string audit_json(const Project& project, const audit::Result& result) {
 }
 
 std::string rule_manual(const audit::Rule& rule) {
-  return fmt::format("## {}\n\n{} Severity: {}.{}\n{}", rule.name, rule.summary, to_string(rule.severity),
+  return fmt::format("## {}\n\n{}\nSeverity: {}.{}\n{}", rule.name, rule.summary, to_string(rule.severity),
                      rule.needs_written_text ? " Needs a manifest." : "", rule.manual);
 }
 

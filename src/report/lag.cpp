@@ -71,6 +71,7 @@ LagListing::LagListing(const Project& listed_project, const NodeSet& selected,
 
 std::string describe_hop(const Node& node) {
   if (!node.is_table()) return "";
+  if (node.is_python) return "Python, always built";
   if (!can_lag(node)) return "never reused";
   return format_duration(node.policy.lag_tolerance) + (node.policy.quorum == Quorum::All ? ", all" : "");
 }

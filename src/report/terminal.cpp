@@ -108,6 +108,9 @@ class TerminalWriter {
     shown_.resize(row.size());
     rests_.resize(row.size());
     for (std::size_t i = 0; i < row.size(); ++i) rests_[i] = shown_[i] = printable(row[i].text);
+    // A name is easier to read, and to search for, on a line of its own than in pieces.
+    if (rests_[0].size() > widths[0] && printable_width(rests_[0]) > widths[0])
+      write_wrapped(std::exchange(rests_[0], {}), row[0].style, 0);
     do {
       for (std::size_t i = 0; i < row.size(); ++i) {
         const std::string_view line = take_line(rests_[i], widths[i]);

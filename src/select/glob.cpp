@@ -24,7 +24,11 @@ bool run_fnmatch(const std::string& pattern, const std::string& text) {
 
 }  // namespace
 
-Glob::Glob(std::string_view pattern) : pattern_(pattern), literal_start_(pattern.find_first_of(kWildcards)) {}
+Glob::Glob(std::string_view pattern) : pattern_(pattern), literal_start_(pattern.find_first_of(kWildcards)) {
+  // To dbt only `!` negates a set.
+  for (auto at = pattern_.find("[^"); at != std::string::npos; at = pattern_.find("[^", at + 1))
+    pattern_.replace(at + 1, 1, "[.^.]");
+}
 
 bool Glob::matches(std::string_view text) const {
   if (literal_start_ == std::string::npos) return text == pattern_;

@@ -26,8 +26,10 @@ std::vector<Term> parse_terms(std::span<const std::string> arguments) {
     for (std::string_view rest = trim(argument); !rest.empty(); rest = trim(rest)) {
       Term& term = terms.emplace_back();
       term.text = take_while(rest, std::not_fn(is_space));
-      for (const std::string_view atom : split(term.text, ','))
+      for (const std::string_view atom : split(term.text, ',')) {
+        if (atom.empty()) throw Error("bad selector '" + term.text + "': a comma has no value beside it");
         term.atoms.push_back(select::parse_atom(atom));
+      }
     }
   }
   return terms;
@@ -93,12 +95,15 @@ void Selector::add_needs(Needs& needs) const {
   }
 }
 
+bool Selector::takes_everything() const { return terms_->select.empty() && terms_->exclude.empty(); }
+
 Selection Selector::match(const Project& project) const {
   Selection selection{NodeSet(project.nodes.size(), true), {}};
-  if (terms_->select.empty() && terms_->exclude.empty()) return selection;
+  if (takes_everything()) return selection;
   const Matcher matcher(project);
   if (!terms_->select.empty()) selection.nodes = matcher.match_any(terms_->select, selection.unmatched);
-  combine(selection.nodes, matcher.match_any(terms_->exclude, selection.unmatched),
+  std::vector<std::string> idle_exclusions;
+  combine(selection.nodes, matcher.match_any(terms_->exclude, idle_exclusions),
           [](bool selected, bool excluded) { return selected && !excluded; });
   return selection;
 }

@@ -3,7 +3,7 @@
 import json
 import re
 
-from harness import MERGING, REPLACING, V2, answer, by_name, manifest, model, node, ods, refusal, write
+from harness import MERGING, REPLACING, V2, answer, by_name, load, manifest, model, node, ods, refusal, write
 
 
 def test_explain_shows_what_dbt_resolved_and_who_holds_the_data():
@@ -42,7 +42,8 @@ def test_explain_takes_any_name_for_a_node_and_lists_candidates_otherwise():
         "customers.v2",
         "customers_v2",
         "model.jaffle_ods.customers.v2",
-        "models/marts/customers_v2.sql",
+        "./models/marts/customers_v2.sql",
+        "customers_v2.sql",
     ):
         assert answer("explain", name, REPLACING)["node"]["unique_id"] == "model.jaffle_ods.customers.v2"
     assert answer("explain", "unique_orders_order_id", REPLACING)["node"]["resource_type"] == "test"
@@ -190,3 +191,24 @@ def test_a_huge_diff_fits_a_github_comment(tmp_path):
     assert len(comment) < 65_536
     assert "3000 loosened" in comment
     assert "more kinds of change" in comment
+
+
+def test_artifacts_outside_the_project_keep_their_own_folder_and_take_its_limits(tmp_path):
+    for name, tolerance in (("base", "1h"), ("head", "2h")):
+        write(
+            tmp_path / name / "target/manifest.json", manifest(model("a", state={"lag_tolerance": tolerance}))
+        )
+        (tmp_path / name / "dbt_project.yml").touch()
+    head = tmp_path / "head"
+    ods(
+        "diff",
+        "../base",
+        "--fail-on",
+        "loosened",
+        cwd=head,
+        env={"DBT_TARGET_PATH": str(head / "target")},
+        status=1,
+    )
+
+    (head / "ods.toml").write_text('max_tolerance = "1h"')
+    ods("audit", write(tmp_path / "downloaded/manifest.json", load(head / "target")), cwd=head, status=1)

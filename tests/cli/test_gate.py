@@ -194,6 +194,11 @@ def test_record_refuses_and_changes_nothing(project, spoil, cause):
     assert project.state_file.read_bytes() == before
 
 
+def test_a_run_on_another_known_target_is_refused(project):
+    project.finish_run(at(hours=1), target="prod")
+    assert "--env prod" in refusal("record", project.folder, "--env", "dev")
+
+
 def test_a_write_that_fails_leaves_the_old_state_whole(project):
     before = project.state_file.read_bytes()
     project.finish_run(at(hours=1))

@@ -1,7 +1,9 @@
 import json
 import os
 import shutil
+from datetime import UTC, datetime
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from harness import FIXTURE, MERGING, V2, answer, by_name, load, manifest, model, node, ods, refusal
@@ -108,6 +110,13 @@ def test_source_columns_fall_back_to_the_config(tables):
     assert answer("policies", tables)["sources"] == answer("policies", V2)["sources"]
 
 
+@pytest.mark.parametrize("unit", ["ms", "us", "ns"])
+def test_a_timestamp_is_read_in_any_unit(tables, unit):
+    parsed_at = pa.array([datetime(2027, 1, 2, tzinfo=UTC)], pa.timestamp(unit, "UTC"))
+    rewrite(tables / "dbt.project.parquet", lambda table: pa.table({"last_full_parse_at": parsed_at}))
+    assert answer("policies", tables)["artifact"]["generated_at"] == "2027-01-02T00:00:00Z"
+
+
 def test_a_test_can_decide_the_default(tmp_path):
     derive(
         manifest(model("a"), node("test.shop.t", config={"state": {"require_fresh_data_from": "all"}})),
@@ -125,6 +134,7 @@ def with_config(text):
     ("name", "damage", "cause"),
     [
         ("dbt.seeds.parquet", lambda file: file.unlink(), "missing"),
+        ("dbt.edges.parquet", lambda file: file.write_text("junk"), "not a readable table"),
         ("views.sql", lambda file: file.unlink(), "missing"),
         (
             "dbt.models.parquet",

@@ -44,6 +44,8 @@ TEST_CASE("instants take any offset and precision, and come out in UTC") {
   CHECK(in_utc("2026-10-04T09:00:00Z") == "2026-10-04T09:00:00Z");
   CHECK(in_utc("2026-10-04 09:00:00.5+05:30") == "2026-10-04T03:30:00.500000Z");
   CHECK(in_utc("2024-02-29T23:59:59.123456789-01:00") == "2024-03-01T00:59:59.123456Z");
+  CHECK(in_utc("2026-10-04T09:00:00+0530") == "2026-10-04T03:30:00Z");
+  CHECK(in_utc("2026-10-04T09:00:00-05") == "2026-10-04T14:00:00Z");
   CHECK(in_utc("0001-01-01T00:00:00+00:00") == "0001-01-01T00:00:00Z");
   CHECK(parse_precise_instant("2026-01-01T00:00:00.000000007Z")->nanoseconds == 7);
   for (const char* text :

@@ -51,11 +51,45 @@ TEST_CASE("macros count when a hook or the materialization reaches them") {
   };
   const std::string hook = R"("post-hook": [{"sql": "{{ p.outer() }}"}])";
   CHECK(macros_hash(hook, "duckdb__inner", "1") != macros_hash(hook, "duckdb__inner", "2"));
+  const std::string dispatching = R"("post-hook": "{{ adapter.dispatch('fix')() }}")";
+  CHECK(macros_hash(dispatching, "default__fix", "1") != macros_hash(dispatching, "default__fix", "2"));
   CHECK(macros_hash("", "duckdb__inner", "1") == macros_hash("", "duckdb__inner", "2"));
   CHECK(macros_hash("", "create", "1") != macros_hash("", "create", "2"));
   const std::string custom = R"("materialized": "incremental", "incremental_strategy": "my+own")";
   CHECK(macros_hash(custom, "get_incremental_my_own_sql", "1") !=
         macros_hash(custom, "get_incremental_my_own_sql", "2"));
+}
+
+TEST_CASE("meta counts once a hook reads it") {
+  const auto with_meta = [](const std::string& hook, int number) {
+    return code_of(R"("post-hook": ")" + hook + R"(", "meta": {"n": )" + std::to_string(number) + "}")
+        .fingerprint;
+  };
+  CHECK(with_meta("{{ model.config.meta.n }}", 1) != with_meta("{{ model.config.meta.n }}", 2));
+  CHECK(with_meta("{{ log(this) }}", 1) == with_meta("{{ log(this) }}", 2));
+}
+
+TEST_CASE("an on-run-start hook counts for every node, and an on-run-end hook for none") {
+  const auto beside_hook = [](const std::string& tag, const std::string& sql) {
+    const std::string hook =
+        R"("resource_type": "operation", "tags": [")" + tag + R"("], "raw_code": ")" + sql + '"';
+    return node_of(read_whole(manifest_of({{"model.a"}, {"test.hook", "", {}, hook}})), "model.a")
+        .code->fingerprint;
+  };
+  CHECK(beside_hook("on-run-start", "1") != beside_hook("on-run-start", "2"));
+  CHECK(beside_hook("on-run-end", "1") == beside_hook("on-run-end", "2"));
+}
+
+TEST_CASE("a unit test changes with its model's template, even where the compiled SQL does not") {
+  const auto unit_test = [](const std::string& checksum, const std::string& macro_body) {
+    const std::string model =
+        R"("raw_code": "{% if x %}{{ m() }}{% endif %}", "checksum": ")" + checksum + '"';
+    const std::string text = manifest_of({{"model.a", "", {}, model}, {"unit_test.u", "", {"model.a"}}}, "",
+                                         macro("m", macro_body));
+    return node_of(read_whole(text), "unit_test.u").code->fingerprint;
+  };
+  CHECK(unit_test("1", "1") != unit_test("2", "1"));
+  CHECK(unit_test("1", "1") != unit_test("1", "2"));
 }
 
 TEST_CASE("a hook is dynamic when it reaches a var, the environment or a query") {

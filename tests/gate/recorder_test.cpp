@@ -109,6 +109,13 @@ TEST_CASE_FIXTURE(Chain, "a child is in doubt if another run replaced its parent
   CHECK(reason(child) == Reason::UpstreamChanged);
 }
 
+TEST_CASE_FIXTURE(Chain, "a node that wrote elsewhere while others were built is forgotten") {
+  code(child).fingerprint.relation = 2;
+  run_by_hand({parent});
+  code(child).fingerprint.relation = 0;
+  CHECK(reason(child) == Reason::NeverBuilt);
+}
+
 TEST_CASE_FIXTURE(Chain, "a node that left the project is forgotten") {
   const Node removed = project.nodes.back();
   project.nodes.pop_back();

@@ -192,6 +192,38 @@ def test_an_interrupted_build_records_what_succeeded_and_blocks_a_second_build(w
     warehouse.assert_as_if_fully_built()
 
 
+def test_an_unread_source_is_not_measured_and_a_newer_freshness_check_replaces_the_probe(warehouse):
+    warehouse.write(
+        "models/unread.yml",
+        "version: 2\nsources: [{name: gone, tables: [{name: t, config: {loaded_at_field: x}}]}]",
+    )
+    build(warehouse)
+    warehouse.load("orders")
+    warehouse.dbt("source", "freshness")
+    warehouse.dbt("compile")
+    decisions = by_name(answer("plan", "--env", "dev", cwd=warehouse.folder)["decisions"])
+    assert (decisions["orders"]["reason"], decisions["kinds"]["reason"]) == ("source_unmeasured", "unchanged")
+    assert set(build(warehouse)) == BELOW_ORDERS
+
+
+def test_a_default_selector_must_be_restated(warehouse):
+    warehouse.write("selectors.yml", "selectors: [{name: few, default: true, definition: kinds}]")
+    assert "default selector" in refusal(
+        "build", "--json", "--dbt", warehouse.dbt_program, cwd=warehouse.folder
+    )
+    assert "orders" in build(warehouse, "--exclude", "report")
+    assert build(warehouse, "--exclude", "report") == {}
+
+
+def test_two_targets_that_lead_to_the_same_tables_do_not_trust_each_other(warehouse):
+    warehouse.write("profiles.yml", FILES["profiles.yml"].replace("other.duckdb", "./dev.duckdb"))
+    build(warehouse)
+    warehouse.edit("models/report.sql")
+    build(warehouse, "-s", "report", "--", "--target", "other")
+    warehouse.write("models/report.sql", FILES["models/report.sql"])
+    assert list(build(warehouse)) == ["report"]
+
+
 def test_usage_errors_come_before_dbt_runs(warehouse):
     assert "with -s" in refusal("build", "--", "--select", "orders", cwd=warehouse.folder)
     assert "--dbt" in refusal("build", "--dbt", "./missing", cwd=warehouse.folder)

@@ -31,8 +31,9 @@ Problems check(const Subject& subject) {
 
 const Rule kImplicitDefault{"implicit-default", Severity::Warning,
                             "One node or an installed package changed everyone's default.", R"(
-The default tolerance is 0 until any enabled node configures dbt State, and 45 minutes from then on. When a
-single node does that, or only installed packages do, the rest of the project has probably changed unnoticed.
+The default tolerance is 0 until any enabled node configures dbt State, and 45
+minutes from then on. When a single node does that, or only installed packages
+do, the rest of the project has probably changed unnoticed.
 
 Choose the project's tolerance in `dbt_project.yml`, or pass `--defaults`.
 )",

@@ -61,8 +61,9 @@ Problems check(const Subject& subject) {
 
 const Rule kIneffectiveOnView{"ineffective-on-view", Severity::Warning,
                               "A tolerance or quorum set only on a view or ephemeral model.", R"(
-A view always shows its parents' current rows, and an ephemeral model is pasted into its children, so neither
-can hold data back. The rule is quiet for a value that tables share, which a folder or the project probably set.
+A view always shows its parents' current rows, and an ephemeral model is pasted
+into its children, so neither can hold data back. The rule is quiet for a value
+that tables share, which a folder or the project probably set.
 
 Put the setting on the tables that read the model.
 )",

@@ -12,10 +12,10 @@ Problem describe(const Project& project, NodeIndex node, const Lag& lag, const L
     return {
         node,
         fmt::format("the worst-case lag is unbounded, as {} waits for all of its parents: {}", cause, over),
-        fmt::format("Set state.require_fresh_data_from to any on {}.", cause)};
+        fmt::format("Set state.require_fresh_data_from to any on {}.", cause), false, Duration::max()};
   }
   return {node, fmt::format("the worst-case lag of {} is {}", format_duration(*lag.worst), over),
-          "Lower a tolerance on the path that `ods state lag` shows."};
+          "Lower a tolerance on the path that `ods state lag` shows.", false, *lag.worst};
 }
 
 Problems check(const Subject& subject) {
@@ -39,11 +39,13 @@ Problems check(const Subject& subject) {
 
 const Rule kLagOverLimit{"lag-over-limit", Severity::Error, "A worst-case lag above a limit that you set.",
                          R"(
-Tolerances add up along a path. This rule holds the lag that `ods state lag` reports, for models, snapshots and
-exposures, to `max_lag` in `ods.toml`. Add `run_every` to count the wait for the next scheduled run. An unbounded
-lag is over every limit.
+Tolerances add up along a path. This rule holds the lag that `ods state lag`
+reports, for models, snapshots and exposures, to `max_lag` in `ods.toml`. Add
+`run_every` to count the wait for the next scheduled run. An unbounded lag is
+over every limit.
 
-Lower a tolerance on the path, or change the `all` that makes it unbounded to `any`.
+Lower a tolerance on the path, or change the `all` that makes it unbounded to
+`any`.
 )",
                          check};
 

@@ -33,8 +33,9 @@ Problems check(const Subject& subject) {
 
 const Rule kShadowedBuildAfter{"shadowed-build-after", Severity::Warning,
                                "`state` and `freshness.build_after` disagree.", R"(
-Where both give a tolerance or a quorum, `state` wins, and an edit to `build_after` does nothing. An
-`updates_on: any` that dbt filled in by itself is not a disagreement.
+Where both give a tolerance or a quorum, `state` wins, and an edit to
+`build_after` does nothing. An `updates_on: any` that dbt filled in by itself
+is not a disagreement.
 
 Keep the value in one place.
 )",

@@ -35,9 +35,10 @@ Problems check(const Subject& subject) {
 
 const Rule kStarvedByQuorum{"starved-by-quorum", Severity::Warning,
                             "`all` with a parent that never gets new data.", R"(
-With `require_fresh_data_from: all` a table rebuilds only once every parent has new data. A seed, or a table made
-only of seeds, never has any, so the table goes stale until some code changes. Parents are seen through views
-and ephemerals.
+With `require_fresh_data_from: all` a table rebuilds only once every parent has
+new data. A seed, or a table made only of seeds, never has any, so the table
+goes stale until some code changes. Parents are seen through views and
+ephemerals.
 
 Use `any`.
 )",

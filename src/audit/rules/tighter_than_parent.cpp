@@ -39,9 +39,10 @@ Problems check(const Subject& subject) {
 
 const Rule kTighterThanParent{"tighter-than-parent", Severity::Warning,
                               "A tolerance that looser ones upstream make unreachable.", R"(
-A table can be no fresher than what it reads. If it asks for 30 minutes and every table that it reads tolerates
-4 hours, it gets 4 hours at best. The rule is quiet when any parent is a source, and for a tolerance that is
-only a default.
+A table can be no fresher than what it reads. If it asks for 30 minutes and
+every table that it reads tolerates 4 hours, it gets 4 hours at best. The rule
+is quiet when any parent is a source, and for a tolerance that is only a
+default.
 
 Lower the tolerance upstream, or raise this one so that it says what you get.
 )",

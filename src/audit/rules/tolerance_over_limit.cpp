@@ -21,7 +21,8 @@ Problems check(const Subject& subject) {
          fmt::format("the tolerance of {} (from {}) is over the limit of {} ({})",
                      format_duration(node.policy.lag_tolerance), to_string(node.policy.tolerance_origin),
                      format_duration(tightest), broken->origin),
-         fmt::format("Set state.lag_tolerance to \"{}\" or less.", format_duration(tightest))});
+         fmt::format("Set state.lag_tolerance to \"{}\" or less.", format_duration(tightest)), false,
+         node.policy.lag_tolerance});
   }
   return problems;
 }
@@ -30,9 +31,10 @@ Problems check(const Subject& subject) {
 
 const Rule kToleranceOverLimit{"tolerance-over-limit", Severity::Error,
                                "A tolerance above a limit that you set.", R"(
-Set a limit with `--max-tolerance 4h`, or with `max_tolerance` in `ods.toml`. Where several limits cover a node
-the tightest counts. A tolerance equal to the limit passes. Defaults are held to the limit too, and so are
-views, whose tolerance takes effect as soon as they become tables.
+Set a limit with `--max-tolerance 4h`, or with `max_tolerance` in `ods.toml`.
+Where several limits cover a node the tightest counts. A tolerance equal to the
+limit passes. Defaults are held to the limit too, and so are views, whose
+tolerance takes effect as soon as they become tables.
 
 Lower the tolerance, or waive the finding with a reason.
 )",

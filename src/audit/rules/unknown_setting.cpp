@@ -15,11 +15,14 @@ Problems check(const Subject& subject) {
 }  // namespace
 
 const Rule kUnknownSetting{"unknown-setting", Severity::Error, "A mistyped or misplaced key.", R"(
-dbt 1.x accepts any key, so a typo such as `lag_tolerence` leaves the default in force without a word.
-A node with an unknown key under `state` or `freshness.build_after` is never reused.
+dbt 1.x accepts any key, so a typo such as `lag_tolerence` leaves the default
+in force without a word. A node with an unknown key under `state` or
+`freshness.build_after` is never reused.
 
-The rule also finds `build_after.depends_on`, which dbt 1.10.0 renamed to `updates_on`, and keys that sit one
-level too high or under `freshness`. dbt ignores a misplaced key, so it changes no policy.
+The rule also finds `build_after.depends_on`, which dbt 1.10.0 renamed to
+`updates_on`, and keys that sit one level too high or under `freshness`. dbt
+ignores a misplaced key, and newer releases drop an unknown one from
+`build_after`, so those change no policy.
 
 Correct the key, or move it where the finding says.
 )",

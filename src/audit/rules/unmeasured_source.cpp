@@ -34,10 +34,11 @@ Problems check(const Subject& subject) {
 
 const Rule kUnmeasuredSource{"unmeasured-source", Severity::Warning,
                              "A source that models read whose new data cannot be seen.", R"(
-What cannot be measured counts as new data, so everything that reads the source rebuilds whenever its tolerance
-allows. A source needs `loaded_at_field` or `loaded_at_query`, unless the warehouse can say when a table changed
-(Snowflake, BigQuery, Redshift, Databricks). `dbt source freshness` also skips any source without `warn_after`
-or `error_after`; `ods state build` does not.
+What cannot be measured counts as new data, so everything that reads the source
+rebuilds whenever its tolerance allows. A source needs `loaded_at_field` or
+`loaded_at_query`, unless the warehouse can say when a table changed
+(Snowflake, BigQuery, Redshift, Databricks). `dbt source freshness` also skips
+any source without `warn_after` or `error_after`; `ods state build` does not.
 
 In a project that does not rely on dbt State these findings are only notes.
 )",

@@ -13,11 +13,13 @@ const Rule kUnportableSetting{"unportable-setting",
                               Severity::Warning,
                               "A value that dbt 1.x and v2 treat differently.",
                               R"(
-`1M` is a minute on 1.x and a month on v2, and months and years differ in length. v2 rejects capitals (`4H`,
-`ALL`), bare numbers, commas, parts of a second and `if_table_missing`. dbt State on 1.x ignores
+`1M` is a minute on 1.x and a month on v2, and months and years differ in
+length. v2 rejects capitals (`4H`, `ALL`), bare numbers, commas, parts of a
+second and `if_table_missing`. dbt State on 1.x ignores
 `execute_hooks_on_reuse`, and the count and period of `build_after`.
 
-Write durations in lower case with `s`, `m`, `h`, `d` or `w`, under `state.lag_tolerance`.
+Write durations in lower case with `s`, `m`, `h`, `d` or `w`, under
+`state.lag_tolerance`.
 )",
                               check,
                               true};

@@ -11,11 +11,13 @@ Problems check(const Subject& subject) {
 }  // namespace
 
 const Rule kUnreadableSetting{"unreadable-setting", Severity::Error, "A value that cannot be read.", R"(
-The key is known but its value is not a duration, quorum or boolean. A common cause is Jinja that was quoted
-inside a SQL `config()` and so never rendered. ods does not guess: the tolerance shows as 0, the quorum as
-`any`, and the node is never reused.
+The key is known but its value is not a duration, quorum or boolean. A common
+cause is Jinja that was quoted inside a SQL `config()` and so never rendered.
+ods does not guess: the tolerance shows as 0, the quorum as `any`, and the node
+is never reused.
 
-Write a duration such as `4h`, a quorum of `any` or `all`, or `true` or `false`.
+Write a duration such as `4h`, a quorum of `any` or `all`, or `true` or
+`false`.
 )",
                               check};
 

@@ -24,7 +24,9 @@ std::string manual_of(std::string_view rule_name) {
 }
 
 audit::Settings read_settings(const Arguments& arguments, const fs::path& project_dir) {
-  const fs::path file = arguments.config.value_or(project_dir == "." ? "ods.toml" : project_dir / "ods.toml");
+  const bool is_elsewhere = project_dir != "." && (io::exists(project_dir / "ods.toml") ||
+                                                   io::exists(project_dir / "dbt_project.yml"));
+  const fs::path file = arguments.config.value_or(is_elsewhere ? project_dir / "ods.toml" : "ods.toml");
   audit::Settings settings;
   if (arguments.config || io::exists(file)) {
     log::detail("reading " + file.string());

@@ -14,6 +14,7 @@
 #include "dbt/locate.hpp"
 #include "dbt/probe.hpp"
 #include "dbt/run_artifacts.hpp"
+#include "gate/standing.hpp"
 #include "io/durable_file.hpp"
 #include "ods/error.hpp"
 #include "report/plan.hpp"
@@ -45,6 +46,13 @@ ArtifactLocation manifest_location(const LocateOptions& folders) {
   return {ArtifactFormat::Manifest, dbt::target_dir_of(project_dir, folders) / "manifest.json", project_dir};
 }
 
+NodeSet read_by_selected(const Loaded& loaded) {
+  NodeSet readers = loaded.selected();
+  for (NodeIndex node = 0; node < readers.size(); ++node)
+    readers[node] = readers[node] && gate::is_gated(loaded.project.nodes[node]);
+  return with_ancestors(loaded.project, std::move(readers));
+}
+
 class Build {
  public:
   explicit Build(const Arguments& arguments)
@@ -63,6 +71,11 @@ class Build {
 
     const Loaded loaded = load(arguments_, manifest_, gate_needs());
     require_gated_match(arguments_, loaded);
+    if (loaded.project.artifact.has_default_selector && arguments_.selector.takes_everything()) {
+      throw Error(
+          "selectors.yml has a default selector, which ods cannot apply. Say the same with -s and --exclude, "
+          "or give -s '*'");
+    }
     probe(loaded);
     if (interrupting_signal() != 0) return interrupted();
 
@@ -128,7 +141,7 @@ class Build {
   int compile() {
     log::progress("[1/4] compiling");
     fs::remove(manifest_.path);
-    const int status = run_dbt(dbt_.compile(), dbt_output()).status;
+    const int status = run_dbt(dbt_.compile(!arguments_.selector.takes_everything()), dbt_output()).status;
     if (status != 0 && interrupting_signal() == 0 && io::exists(manifest_.path))
       log::warning("dbt compile failed. What it did not compile will be built");
     return status;
@@ -137,9 +150,8 @@ class Build {
   void probe(const Loaded& loaded) {
     log::progress("[2/4] measuring sources and looking for relations");
     const Instant started_at = clock_now();
-    const DbtResult result = run_dbt(
-        dbt_.probe(dbt::make_probe(loaded.project, with_ancestors(loaded.project, loaded.selected()))),
-        Output::Captured);
+    const DbtResult result =
+        run_dbt(dbt_.probe(dbt::make_probe(loaded.project, read_by_selected(loaded))), Output::Captured);
     dbt::ProbeResult probed = dbt::read_probe(result.output, result.status == 0, started_at);
     gate::Survey& survey = *probed.evidence.survey;
     if (!survey.is_complete && interrupting_signal() == 0) {
@@ -165,7 +177,7 @@ class Build {
     log::progress("[3/4] planning");
     gate::PlanOptions options = plan_options(arguments_, loaded);
     options.max_evidence_age = kLongestDuration;  // It was taken just now, however long that took.
-    if (dbt_.is_full_refresh) options.forced = loaded.selected();
+    if (dbt_.is_full_refresh || dbt_.is_backfill) options.forced = loaded.selected();
     now_ = options.now;
     const auto decide = [&](const gate::Environment& recorded) {
       plan_ = gate::make_plan(loaded.project, saved_.evidence, recorded, options);
@@ -175,15 +187,15 @@ class Build {
     if (arguments_.dry_run) return decide(state_file.load().environments[environment()]);
 
     state_file.update([&](gate::State& state) {
-      if (environment().empty()) {
-        // This run cannot be recorded, and may be writing to any of them.
-        decide({});
-        for (auto& [name, recorded] : state.environments) gate::mark_pending(recorded, loaded.project, due_);
-        return true;
+      gate::Environment nowhere;
+      gate::Environment& recorded = environment().empty() ? nowhere : state.environments[environment()];
+      decide(recorded);
+      gate::start_run(recorded, loaded.project, due_, saved_.evidence, now_, options.max_evidence_age);
+      // Two targets can lead to the same tables, and a target without a name may be any of them.
+      for (auto& [name, other] : state.environments) {
+        const bool may_share_tables = environment().empty() || other.warehouse == recorded.warehouse;
+        if (name != environment() && may_share_tables) gate::mark_pending(other, loaded.project, due_);
       }
-      decide(state.environments[environment()]);
-      gate::start_run(state.environments[environment()], loaded.project, due_, saved_.evidence, now_,
-                      options.max_evidence_age);
       return true;
     });
   }
