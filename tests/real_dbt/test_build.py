@@ -78,7 +78,7 @@ def test_deleted_late_and_same_second_rows_are_new_data(warehouse):
 
 
 def test_a_hard_coded_table_is_never_reused_and_a_dropped_one_is_rebuilt(warehouse):
-    warehouse.write("models/direct.sql", "select raw.payments.* from raw.payments, {{ ref('kinds') }}")
+    warehouse.write("models/direct.sql", "select p.* from raw.payments as p, {{ ref('kinds') }}")
     build(warehouse)
     warehouse.sql("drop table hooked", ["dev"])
     assert build(warehouse) == {

@@ -35,6 +35,7 @@ Answer run_record(const Arguments& arguments) {
   const gate::Evidence evidence = source_freshness_beside(location);
   gate::Recorded recorded;
   state_file_of(arguments, location, project).update([&](gate::State& state) {
+    check_target(state, environment, finished.run.target);
     recorded =
         gate::record_run(state.environments[environment], project, finished.loaded.selected(), finished.run,
                          evidence, arguments.max_evidence_age.value_or(gate::kDefaultEvidenceAge));
