@@ -22,9 +22,8 @@ struct PolicyChange {
   const Node* before;  ///< Null when added.
   const Node* after;   ///< Null when removed.
 
-  [[nodiscard]] const std::string& unique_id() const {
-    return (after != nullptr ? after : before)->unique_id;
-  }
+  [[nodiscard]] const Node& latest() const { return kind == ChangeKind::Removed ? *before : *after; }
+  [[nodiscard]] const std::string& unique_id() const { return latest().unique_id; }
   [[nodiscard]] bool loosens() const { return kind == ChangeKind::Loosened || kind == ChangeKind::Mixed; }
 };
 

@@ -32,8 +32,8 @@ std::string with_origins(std::string_view before, std::string_view after, Policy
 }
 
 std::string describe_change(const DiffListing& listing, const PolicyChange& change) {
-  if (change.before == nullptr || change.after == nullptr)
-    return describe_policy((change.after != nullptr ? change.after : change.before)->policy);
+  if (change.kind == ChangeKind::Added || change.kind == ChangeKind::Removed)
+    return describe_policy(change.latest().policy);
   const FreshnessPolicy& before = change.before->policy;
   const FreshnessPolicy& after = change.after->policy;
   std::vector<std::string> parts;

@@ -67,9 +67,8 @@ TEST_CASE("a long chain and a wide lattice need no recursion") {
   ProjectMaker lattice;
   std::vector layer{lattice.source()};
   for (int depth = 0; depth < 500; ++depth) {
-    std::vector<NodeIndex> next;
-    for (int column = 0; column < 20; ++column)
-      next.push_back(depth % 2 == 0 ? lattice.view(layer) : lattice.table(layer, 1min));
+    std::vector<NodeIndex> next(20);
+    for (NodeIndex& node : next) node = depth % 2 == 0 ? lattice.view(layer) : lattice.table(layer, 1min);
     layer = next;
   }
   CHECK(worst_lags(lattice.project)[layer.back()].worst == 250min);

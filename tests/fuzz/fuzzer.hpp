@@ -17,8 +17,8 @@ inline void require(bool holds) {
 
 }  // namespace ods::test
 
-// NOLINTNEXTLINE(misc-definitions-in-headers,readability-identifier-naming): libFuzzer's entry, once a
-// program
+// libFuzzer's entry. Each fuzzer is one file, so it is defined once.
+// NOLINTNEXTLINE(misc-definitions-in-headers,readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   try {
     ods::test::fuzz({reinterpret_cast<const char*>(data), size});

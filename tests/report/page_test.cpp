@@ -39,6 +39,7 @@ TEST_CASE("a table is wrapped to the terminal and loses no text") {
 }
 
 TEST_CASE("control characters are spelled out everywhere") {
+  // NOLINTNEXTLINE(misc-misleading-bidirectional): that is what is being tested
   const std::string hostile = "a\x1b[2J\r\u009b\u202e\xff";
   CHECK(printable(hostile) == "a\\x1b[2J\\x0d\\x9b\\u202e\uFFFD");
   CHECK(std::move(json::Writer(0).value(hostile)).take() == "\"a\\u001b[2J\\u000d\\u009b\\u202e\uFFFD\"");

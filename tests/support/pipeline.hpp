@@ -30,8 +30,9 @@ struct Pipeline : ProjectMaker {
   }
   [[nodiscard]] gate::Reason reason(NodeIndex node) const { return plan(measure()).at(node)->reason; }
   [[nodiscard]] NodeSet everything() const {
-    return NodeSet(project.nodes.size(), true);
-  }  // NOLINT(modernize-return-braced-init-list)
+    NodeSet all(project.nodes.size(), true);
+    return all;
+  }
 
   gate::Run run_of(const std::vector<NodeIndex>& nodes, gate::Outcome outcome = gate::Outcome::Succeeded) {
     gate::Run run{std::to_string(++runs), now, now + Instant::duration{1}, false, false, {}};
