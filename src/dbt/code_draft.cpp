@@ -126,8 +126,9 @@ void read_seed(CodeDraft& draft, Value node, Value checksum) {
 }  // namespace
 
 CodeDraft read_code(const Node& described, Value node, Value config) {
-  const auto [relation_name, database, schema, alias, checksum, compiled_code, compiled_sql] =
-      node.pick("relation_name", "database", "schema", "alias", "checksum", "compiled_code", "compiled_sql");
+  const auto [relation_name, database, schema, alias, checksum, compiled_code, compiled_sql, raw_code] =
+      node.pick("relation_name", "database", "schema", "alias", "checksum", "compiled_code", "compiled_sql",
+                "raw_code");
   CodeDraft draft;
   draft.relation = normalise_relation(relation_name.string());
   if (described.type == ResourceType::Operation) read_project_hook(draft, node);
@@ -139,8 +140,7 @@ CodeDraft read_code(const Node& described, Value node, Value config) {
   fingerprint.config = hash_config(node, config);
   find_macro_calls(draft, described, config);
   if (!draft.hook_calls.empty()) draft.meta = hash_value(config["meta"], 0);
-  if (described.type == ResourceType::Model)
-    add_template_calls(draft.template_calls, node["raw_code"].string());
+  if (described.type == ResourceType::Model) add_template_calls(draft.template_calls, raw_code.raw());
 
   const Value compiled = compiled_code.or_else(compiled_sql);
   if (described.type == ResourceType::Seed) {

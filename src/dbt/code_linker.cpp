@@ -89,12 +89,12 @@ Hash hash_templates(std::span<const NodeIndex> models, std::span<CodeDraft* cons
 
 }  // namespace
 
-void link_code(Project& project, std::span<CodeDraft* const> drafts, MacroIndex& macros,
+void link_code(const Project& project, std::span<CodeDraft* const> drafts, MacroIndex& macros,
                const fs::path& project_dir, const ReadOptions& options) {
   AncestorFinder ancestors(project);
   const Hash project_hooks = hash_project_hooks(project, drafts, macros);
   for (NodeIndex index = 0; index < project.nodes.size(); ++index) {
-    Node& node = project.nodes[index];
+    const Node& node = project.nodes[index];
     if (drafts[index] == nullptr || node.type == ResourceType::Source || node.type == ResourceType::Operation)
       continue;
     CodeDraft& draft = *drafts[index];
@@ -112,12 +112,13 @@ void link_code(Project& project, std::span<CodeDraft* const> drafts, MacroIndex&
           hash_seed(draft, node.package() == project.artifact.project, project_dir, options);
     }
 
-    const SqlInputs inputs = std::move(draft.sql).for_adapter(project.artifact.adapter);
-    std::vector<NodeIndex> declared = ancestors.named_parents(index);
-    declared.push_back(index);
+    const SqlInputs& inputs = draft.sql.for_adapter(project.artifact.adapter);
     code.reads_clock = inputs.reads_clock;
-    code.undeclared_input = find_undeclared(inputs, declared, drafts);
-    node.code = std::make_shared<const Code>(code);
+    if (!find_undeclared(inputs, node.parents, drafts).empty()) {
+      std::vector<NodeIndex> declared = ancestors.named_parents(index);
+      declared.push_back(index);
+      code.undeclared_input = find_undeclared(inputs, declared, drafts);
+    }
   }
 }
 

@@ -7,8 +7,8 @@
 
 namespace ods::dbt {
 
-/// Completes the drafts, one or null for each of the project's nodes, into `Node::code`.
-void link_code(Project& project, std::span<CodeDraft* const> drafts, MacroIndex& macros,
+/// Completes the `code` of the drafts, of which there is one or null for each of the project's nodes.
+void link_code(const Project& project, std::span<CodeDraft* const> drafts, MacroIndex& macros,
                const std::filesystem::path& project_dir, const ReadOptions& options);
 
 }  // namespace ods::dbt

@@ -37,6 +37,8 @@ void add_called_names(std::vector<MacroName>& names, std::string_view jinja) {
     while (end > 0 && is_space(jinja[end - 1])) --end;
     std::size_t start = end;
     while (start > 0 && is_word_char(jinja[start - 1])) --start;
+    if (start > 0 && start < end && jinja[start - 1] == '\\')
+      ++start;  // The n of \n, in text that is still JSON.
     std::string_view name = jinja.substr(start, end - start);
     if (name == "dispatch") name = first_quoted_word(jinja.substr(open));
     if (!name.empty()) names.push_back(macro_name(name));

@@ -130,8 +130,10 @@ void NodeCollector::describe(NodeRecord& record, json::Value node, const ConfigF
     read.details = std::make_shared<const Details>(read_details(node, config.whole));
     if (read.has_policy()) keep_written(record, node, config, map_policy(config, true).stated);
   }
-  if (needs_.code && has_code(read))
-    record.code = std::make_unique<CodeDraft>(read_code(read, node, config.whole));
+  if (needs_.code && has_code(read)) {
+    record.code = std::make_shared<CodeDraft>(read_code(read, node, config.whole));
+    read.code = {record.code, &record.code->code};
+  }
 }
 
 }  // namespace ods::dbt

@@ -17,7 +17,7 @@ struct NodeRecord {
   Node node;
   std::vector<Hash> parent_ids;
   std::shared_ptr<WrittenSettings> written;
-  std::unique_ptr<CodeDraft> code;
+  std::shared_ptr<CodeDraft> code;  ///< `node.code` points into it.
 };
 
 /// The nodes of one package that configure dbt State.

@@ -35,19 +35,20 @@ std::vector<NodeRecord*> sort_by_id(std::deque<NodeRecord>& records, const Artif
   return sorted;
 }
 
-void link_parents(std::span<NodeRecord* const> sorted) {
+void link_parents(std::deque<NodeRecord>& records, std::span<NodeRecord* const> sorted) {
   std::unordered_map<Hash, NodeIndex> index_of(sorted.size());
   for (NodeIndex index = 0; index < sorted.size(); ++index) {
     if (!sorted[index]->node.is_test()) index_of.emplace(hash_text(sorted[index]->node.unique_id), index);
   }
-  for (NodeRecord* record : sorted) {
-    std::vector<NodeIndex>& parents = record->node.parents;
-    parents.reserve(record->parent_ids.size());
-    for (const Hash id : record->parent_ids) {
+  // In the order that they lie in memory.
+  for (NodeRecord& record : records) {
+    std::vector<NodeIndex>& parents = record.node.parents;
+    parents.reserve(record.parent_ids.size());
+    for (const Hash id : record.parent_ids) {
       if (const auto parent = index_of.find(id); parent != index_of.end()) {
         parents.push_back(parent->second);
       } else {
-        record->node.has_unknown_parent = true;
+        record.node.has_unknown_parent = true;
       }
     }
     std::ranges::sort(parents);
@@ -73,7 +74,7 @@ Project ProjectBuilder::finish(Artifact artifact) && {
                 std::array{"snowflake", "redshift", "bigquery", "databricks", "exasol", "fabricspark"});
 
   const std::vector<NodeRecord*> sorted = sort_by_id(records_, artifact);
-  if (options_.needs.graph) link_parents(sorted);
+  if (options_.needs.graph) link_parents(records_, sorted);
 
   Project project;
   project.basis = settle_defaults(artifact.project);

@@ -47,17 +47,18 @@ struct Scope {
 /// Follows just enough of SQL's grammar to know where a table name can stand.
 class InputFinder {
  public:
-  InputFinder(std::string_view sql, SqlDialect dialect) : lexer_(sql, dialect), ahead_(lexer_.next()) {}
+  InputFinder(std::string_view sql, SqlDialect dialect) : lexer_(sql, dialect) { lexer_.read_next(ahead_); }
 
   SqlInputs find() {
     while (ahead_.kind != SqlToken::Kind::End && inputs_.is_readable) {
       const SqlToken token = advance();
       SqlWord word = token.kind == SqlToken::Kind::Word ? classify_sql_word(token.text) : SqlWord::Other;
       inputs_.reads_clock |= reads_clock(token, word);
-      if (is_field_name(token)) word = SqlWord::Other;
+      if (word != SqlWord::Other && is_field_name(token)) word = SqlWord::Other;
       if (token.kind == SqlToken::Kind::Symbol) {
         read_symbol(token.text.front());
-      } else if (!read_expected(token, word)) {
+      } else if ((scope_.expect == Expect::Nothing || !read_expected(token, word)) &&
+                 word != SqlWord::Other) {
         read_keyword(word);
       }
       // In `select distinct from t`, unlike `is distinct from`, a table follows.
@@ -71,7 +72,11 @@ class InputFinder {
   [[nodiscard]] bool depends_on_dialect() const { return lexer_.depends_on_dialect(); }
 
  private:
-  SqlToken advance() { return std::exchange(ahead_, lexer_.next()); }
+  SqlToken advance() {
+    const SqlToken token = ahead_;
+    lexer_.read_next(ahead_);
+    return token;
+  }
 
   /// Straight after `.` or `:`, even a keyword is a field's name.
   [[nodiscard]] bool is_field_name(const SqlToken& token) const {
@@ -82,9 +87,9 @@ class InputFinder {
   [[nodiscard]] bool reads_clock(const SqlToken& token, SqlWord word) const {
     if (word == SqlWord::Clock || word == SqlWord::ClockFunction)
       return ahead_.is('(') || (word == SqlWord::Clock && !previous_token_.is('.'));
-    if (token.kind != SqlToken::Kind::Literal ||
-        !is_one_of(to_lower(token.text.substr(0, 10)), std::array{"now", "today", "yesterday", "tomorrow"}))
-      return false;
+    constexpr std::array<std::string_view, 4> kMoments{"now", "today", "yesterday", "tomorrow"};
+    const auto is_moment = [&](std::string_view moment) { return equals_in_any_case(token.text, moment); };
+    if (token.kind != SqlToken::Kind::Literal || std::ranges::none_of(kMoments, is_moment)) return false;
     const bool is_label = previous_token_.is_word("then") || previous_token_.is_word("else") ||
                           (ahead_.is_word("as") && !previous_token_.is('('));
     return !is_label || ahead_.is(':');
@@ -223,8 +228,8 @@ class InputFinder {
 
 }  // namespace
 
-SqlInputs SqlReadings::for_adapter(std::string_view adapter) && {
-  SqlInputs inputs = std::move(standard);
+const SqlInputs& SqlReadings::for_adapter(std::string_view adapter) {
+  SqlInputs& inputs = standard;
   if (escaping && !is_one_of(adapter, std::array{"postgres", "duckdb"})) {
     if (is_one_of(adapter, std::array{"bigquery", "snowflake", "databricks", "spark"}) ||
         !inputs.is_readable) {
@@ -242,8 +247,9 @@ SqlInputs SqlReadings::for_adapter(std::string_view adapter) && {
 
 SqlReadings find_sql_inputs(std::string_view sql) {
   InputFinder finder(sql, SqlDialect::Standard);
-  SqlReadings readings{finder.find(), std::nullopt};
-  if (finder.depends_on_dialect()) readings.escaping = InputFinder(sql, SqlDialect::Escaping).find();
+  SqlReadings readings{finder.find(), nullptr};
+  if (finder.depends_on_dialect())
+    readings.escaping = std::make_unique<SqlInputs>(InputFinder(sql, SqlDialect::Escaping).find());
   return readings;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,9 +24,10 @@ struct SqlInputs {
 /// A query's inputs under each dialect, for use once the adapter is known.
 struct SqlReadings {
   SqlInputs standard;
-  std::optional<SqlInputs> escaping;  ///< Empty when no different.
+  std::unique_ptr<SqlInputs> escaping;  ///< Null when no different.
 
-  [[nodiscard]] SqlInputs for_adapter(std::string_view adapter) &&;
+  /// Settles on one reading, which it keeps in `standard`.
+  const SqlInputs& for_adapter(std::string_view adapter);
 };
 
 [[nodiscard]] SqlReadings find_sql_inputs(std::string_view sql);

@@ -1,26 +1,13 @@
 #include "dbt/sql_lexer.hpp"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "core/text.hpp"
 
 namespace ods::dbt {
-namespace {
 
-constexpr auto kIsNameChar = [] {
-  std::array<bool, 256> table{};
-  for (std::size_t c = 0; c < table.size(); ++c)
-    table[c] = c >= 0x80 || c == '$' || is_word_char(static_cast<char>(c));
-  return table;
-}();
-
-bool is_name_char(char c) { return kIsNameChar[static_cast<unsigned char>(c)]; }
-
-}  // namespace
-
-SqlToken SqlLexer::next() {
+SqlToken SqlLexer::next_of_any_kind() {
   for (;;) {
     take_while(rest_, is_space);
     if (rest_.empty()) return {};

@@ -1,6 +1,5 @@
 #include "dbt/sql_words.hpp"
 
-#include <algorithm>
 #include <array>
 #include <utility>
 #include <vector>
@@ -59,10 +58,7 @@ class Dictionary {
   [[nodiscard]] SqlWord find(std::string_view word) const {
     if (word.size() > kLongestWord) return SqlWord::Other;
     for (const auto& [known, meaning] : buckets_[bucket_of(word)]) {
-      if (std::equal(known.begin(), known.end(), word.begin(),
-                     [](char a, char b) { return a == to_lower(b); })) {
-        return meaning;
-      }
+      if (equals_in_any_case(word, known)) return meaning;
     }
     return SqlWord::Other;
   }

@@ -83,7 +83,7 @@ TEST_CASE("an on-run-start hook counts for every node, and an on-run-end hook fo
 TEST_CASE("a unit test changes with its model's template, even where the compiled SQL does not") {
   const auto unit_test = [](const std::string& checksum, const std::string& macro_body) {
     const std::string model =
-        R"("raw_code": "{% if x %}{{ m() }}{% endif %}", "checksum": ")" + checksum + '"';
+        R"("raw_code": "{% if x %}{{\nm() }}{% endif %}", "checksum": ")" + checksum + '"';
     const std::string text = manifest_of({{"model.a", "", {}, model}, {"unit_test.u", "", {"model.a"}}}, "",
                                          macro("m", macro_body));
     return node_of(read_whole(text), "unit_test.u").code->fingerprint;
