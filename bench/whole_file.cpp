@@ -18,8 +18,9 @@ void append_json(std::string& out, value field) {
 void read_config(std::string& out, object config) {
   for (auto field : config) {
     const simdjson::ondemand::raw_json_string key = field.key();
-    if (key == "enabled" || key == "materialized" || key == "state" || key == "freshness" || key == "meta")
+    if (key == "enabled" || key == "materialized" || key == "state" || key == "freshness" || key == "meta") {
       append_json(out, field.value());
+    }
   }
 }
 

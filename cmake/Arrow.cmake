@@ -21,7 +21,8 @@ if(NOT EXISTS "${ODS_PYARROW_DIR}/include/parquet/file_reader.h")
   find_package(Python3 REQUIRED COMPONENTS Interpreter)
   cmake_path(GET ODS_PYARROW_DIR PARENT_PATH packages)
   execute_process(
-    COMMAND "${Python3_EXECUTABLE}" -m pip install --quiet --no-deps --no-compile --only-binary :all:
+    COMMAND "${CMAKE_COMMAND}" -E env PIP_ROOT_USER_ACTION=ignore
+            "${Python3_EXECUTABLE}" -m pip install --quiet --no-deps --no-compile --only-binary :all:
             --target "${packages}" "${pyarrow}"
     COMMAND_ERROR_IS_FATAL ANY)
 endif()

@@ -1,6 +1,9 @@
 # Every dependency, with the oldest version that is tested. scripts/install-packages names Debian's packages.
 find_package(Threads REQUIRED)
-find_package(simdjson CONFIG REQUIRED)  # 3.0. Its own check would refuse every other minor version.
+find_package(simdjson CONFIG QUIET)     # Its own version check would refuse every other minor version.
+if(NOT simdjson_FOUND OR simdjson_VERSION VERSION_LESS 3.0)
+  message(FATAL_ERROR "ods needs simdjson 3.0 or later. On Debian 12 or Ubuntu 24.04, run scripts/install-packages")
+endif()
 find_package(fmt CONFIG REQUIRED)       # 9.1
 find_package(date CONFIG REQUIRED)      # 3.0
 find_package(CLI11 CONFIG REQUIRED)     # 2.1

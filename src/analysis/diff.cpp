@@ -37,8 +37,9 @@ void compare_node(Diff& diff, const Side& before, const Side& after) {
   if (!before.selected[before.next] && !after.selected[after.next]) return;
   if (old_node.loaded_at != new_node.loaded_at) diff.sources.push_back({&old_node, &new_node});
   if (!new_node.has_policy()) return;
-  if (const auto kind = compare_policies(old_node.policy, new_node.policy))
+  if (const auto kind = compare_policies(old_node.policy, new_node.policy)) {
     diff.policies.push_back({*kind, &old_node, &new_node});
+  }
 }
 
 }  // namespace

@@ -18,8 +18,9 @@ struct AppliedWaiver {
 bool covers_any(const Project& project, const NodeSet& nodes, const Limit& limit) {
   for (NodeIndex index = 0; index < nodes.size(); ++index) {
     if (nodes[index] &&
-        (limit.max_tolerance ? project.nodes[index].has_policy() : has_lag(project.nodes[index])))
+        (limit.max_tolerance ? project.nodes[index].has_policy() : has_lag(project.nodes[index]))) {
       return true;
+    }
   }
   return false;
 }

@@ -22,8 +22,9 @@ class SettingsReader {
 
     for (const toml::table* table : tables(root, "limit")) {
       check_keys(*table, {"select", "exclude", "max_tolerance", "max_lag", "run_every"});
-      if (read_limits(settings, *table, duration(root, "run_every")) == 0)
+      if (read_limits(settings, *table, duration(root, "run_every")) == 0) {
         fail(table->source(), "a limit needs max_tolerance or max_lag");
+      }
     }
     for (const toml::table* table : tables(root, "waiver")) settings.waivers.push_back(read_waiver(*table));
     if (const toml::node* severities = root.get("severity")) read_severities(settings, *severities);
@@ -71,15 +72,17 @@ class SettingsReader {
     std::vector<const toml::table*> found;
     const toml::node* node = root.get(key);
     if (node == nullptr) return found;
-    if (!node->is_array_of_tables())
+    if (!node->is_array_of_tables()) {
       fail(node->source(), fmt::format("write each {0} under a [[{0}]] heading", key));
+    }
     for (const toml::node& table : *node->as_array()) found.push_back(table.as_table());
     return found;
   }
 
   [[nodiscard]] std::string text(const toml::node& node, std::string_view key) const {
-    if (!node.is_string() || trim(node.as_string()->get()).empty())
+    if (!node.is_string() || trim(node.as_string()->get()).empty()) {
       fail(node.source(), fmt::format("{} must be text in quotes", key));
+    }
     return node.as_string()->get();
   }
 
@@ -88,8 +91,9 @@ class SettingsReader {
     if (node == nullptr) return std::nullopt;
     const auto read = parse_duration(node->is_integer() ? std::to_string(node->as_integer()->get())
                                                         : node->value_or(std::string()));
-    if (!read || (key == "run_every" && *read == Duration::zero()))
+    if (!read || (key == "run_every" && *read == Duration::zero())) {
       fail(node->source(), fmt::format("{} must be a duration such as \"4h\"", key));
+    }
     return read;
   }
 
@@ -128,8 +132,9 @@ class SettingsReader {
 
   [[nodiscard]] Waiver read_waiver(const toml::table& table) const {
     check_keys(table, {"rule", "select", "exclude", "reason", "expires"});
-    if (!table.contains("rule") || !table.contains("reason"))
+    if (!table.contains("rule") || !table.contains("reason")) {
       fail(table.source(), "a waiver needs a rule and a reason");
+    }
     Waiver waiver{text(table.at("rule"), "rule"),
                   selector(table),
                   text(table.at("reason"), "reason"),
@@ -139,8 +144,9 @@ class SettingsReader {
 
     if (const toml::node* expires = table.get("expires")) {
       std::optional<Instant> last_day = parse_instant(expires->value_or(std::string()) + "T00:00:00Z");
-      if (const auto day = expires->value_exact<toml::date>())
+      if (const auto day = expires->value_exact<toml::date>()) {
         last_day = date::sys_days{date::year{day->year} / day->month / day->day};
+      }
       if (!last_day) fail(expires->source(), "expires must be a date such as 2027-03-31");
       waiver.ends_at = *last_day + date::days{1};
     }
@@ -156,8 +162,9 @@ class SettingsReader {
       for (const Severity candidate : {Severity::Note, Severity::Warning, Severity::Error}) {
         if (name == to_string(candidate)) severity = candidate;
       }
-      if (!severity && name != "off")
+      if (!severity && name != "off") {
         fail(entry.second.source(), R"(a severity is "error", "warning", "note" or "off")");
+      }
     }
   }
 

@@ -36,7 +36,10 @@ void add_option(CLI::App& app, const Option& option, Arguments& arguments) {
         std::string(option.names), [store] { store({""}); }, std::string(option.help));
     return;
   }
-  const auto store_all = [store](const CLI::results_t& values) { return store(values), true; };
+  const auto store_all = [store](const CLI::results_t& values) {
+    store(values);
+    return true;
+  };
   CLI::Option* added = app.add_option(std::string(option.names), store_all, std::string(option.help));
   added->required(option.is_required);
   if (option.is_positional()) return;
@@ -68,8 +71,9 @@ void put_command_first(std::vector<std::string>& words) {
 
 std::string describe_misuse(const CLI::App& ods, const CLI::App& state, const CLI::ParseError& error) {
   const auto used = state.get_subcommands();
-  if (!used.empty())
+  if (!used.empty()) {
     return fmt::format("{}. See ods state {} --help", error.what(), used.front()->get_name());
+  }
   std::vector<std::string_view> names;
   for (const Command& command : all_commands()) names.push_back(command.name);
   const auto unknown = ods.remaining(true);
@@ -121,8 +125,9 @@ std::variant<Arguments, Answer> parse_arguments(std::vector<std::string> words) 
     throw Error(describe_misuse(ods, state, error));
   }
   if (!shell.empty()) return Answer{completion_script(shell)};
-  if (!arguments.dbt_flags.empty() && arguments.command != run_build)
+  if (!arguments.dbt_flags.empty() && arguments.command != run_build) {
     throw Error("only ods state build takes flags after --");
+  }
   arguments.selector = Selector(arguments.select, arguments.exclude);
   return arguments;
 }

@@ -23,9 +23,10 @@ std::string bash_script() {
       if (option.is_positional()) continue;
       for (const std::string_view name : split(option.names, ',')) {
         flags.push_back(name);
-        if (!option.choices.empty())
+        if (!option.choices.empty()) {
           cases += fmt::format("    \"state {} {}\") words='{}' ;;\n", command.name, name,
                                fmt::join(option.choices, " "));
+        }
       }
     }
     cases += fmt::format("    \"state {} \"*) [[ $current == -* ]] && words='{}' ;;\n", command.name,

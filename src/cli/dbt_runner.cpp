@@ -49,8 +49,9 @@ int interrupting_signal() { return caught_signal; }
 
 DbtResult run_dbt(std::span<const std::string> command, io::Process::Output output) {
   std::string shown;
-  for (const std::string& word : command)
+  for (const std::string& word : command) {
     shown += ' ' + (word.find('\n') == std::string::npos ? word : "...");
+  }
   log::detail("running" + shown);
 
   io::Process dbt = start(command, output);

@@ -71,8 +71,9 @@ gate::Evidence evidence_beside(const ArtifactLocation& manifest, std::string_vie
   gate::Evidence evidence = source_freshness_beside(manifest);
   auto saved = saved_beside(manifest);
   if (!saved || saved->evidence.survey->environment != environment) return evidence;
-  if (evidence.written_at > saved->evidence.survey->taken_at)
+  if (evidence.written_at > saved->evidence.survey->taken_at) {
     saved->evidence.sources = std::move(evidence.sources);
+  }
   return std::move(saved->evidence);
 }
 
@@ -82,14 +83,16 @@ Loaded load_for_planning(const Arguments& arguments, const ArtifactLocation& man
   const auto saved = saved_beside(manifest);
   const fs::path copy = store::compiled_manifest_copy(manifest.path.parent_path());
   if (!saved || saved->build_invocation.empty() ||
-      saved->build_invocation != loaded.project.artifact.invocation_id || !io::exists(copy))
+      saved->build_invocation != loaded.project.artifact.invocation_id || !io::exists(copy)) {
     return loaded;
+  }
   return load(arguments, {ArtifactFormat::Manifest, copy, manifest.project_dir}, options);
 }
 
 FinishedRun load_finished_run(const Arguments& arguments, const ArtifactLocation& manifest) {
-  if (!has_folder(manifest))
+  if (!has_folder(manifest)) {
     throw Error("record needs the run_results.json beside the manifest. Give the target folder, not -");
+  }
   const fs::path results = manifest.path.parent_path() / "run_results.json";
   const auto written_at = io::modified_at(results);
   if (!written_at && manifest.format == ArtifactFormat::Manifest) {

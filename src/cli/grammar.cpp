@@ -42,8 +42,9 @@ Option duration(std::string_view names, std::optional<Duration> Arguments::*fiel
                 Duration least = {}) {
   return {names, "DURATION", help, [=](Arguments& arguments, const std::string& value) {
             arguments.*field = parse_duration(value);
-            if (arguments.*field < least)
+            if (arguments.*field < least) {
               throw Error(fmt::format("'{}' is not a duration such as 45m, 4h or 1d", value));
+            }
           }};
 }
 
@@ -54,8 +55,9 @@ Option choice(std::string_view names, Field Arguments::*field,
   for (const auto& value : values) option.choices.push_back(value.first);
   option.store = [field, values, choices = option.choices](Arguments& arguments, const std::string& value) {
     const auto chosen = std::ranges::find(values, value, &std::pair<std::string, Value>::first);
-    if (chosen == values.end())
+    if (chosen == values.end()) {
       throw Error(fmt::format("'{}' is not one of {}", value, fmt::join(choices, ", ")));
+    }
     arguments.*field = chosen->second;
   };
   return option;
@@ -96,8 +98,9 @@ Option now() {
   return {"--now", "INSTANT", "Decide as of this RFC 3339 time",
           [](Arguments& arguments, const std::string& value) {
             arguments.now = parse_instant(value);
-            if (!arguments.now)
+            if (!arguments.now) {
               throw Error(fmt::format("'{}' is not a time such as 2027-01-02T09:00:00Z", value));
+            }
           }};
 }
 

@@ -31,8 +31,9 @@ std::optional<minutes> parse_offset(std::string_view text) {
   if (text == "Z" || text == "z") return minutes{0};
   if (!text.starts_with('+') && !text.starts_with('-')) return std::nullopt;
   const std::string_view digits = text.substr(1);
-  if (!has_shape(digits, "99:99") && !has_shape(digits, "9999") && !has_shape(digits, "99"))
+  if (!has_shape(digits, "99:99") && !has_shape(digits, "9999") && !has_shape(digits, "99")) {
     return std::nullopt;
+  }
   const hours hour{number(digits.substr(0, 2))};
   const minutes minute{digits.size() > 2 ? number(digits.substr(digits.size() - 2)) : 0};
   if (hour >= hours{24} || minute >= hours{1}) return std::nullopt;
@@ -68,8 +69,9 @@ std::optional<PreciseInstant> parse_precise_instant(std::string_view text) {
       date::sys_days{day} + hour + minute + second + microseconds{nanoseconds / 1000} - *offset;
   // In UTC it must still have a year that RFC 3339 can write.
   if (instant < date::sys_days{date::year{0} / 1 / 1} ||
-      instant >= date::sys_days{date::year{10'000} / 1 / 1})
+      instant >= date::sys_days{date::year{10'000} / 1 / 1}) {
     return std::nullopt;
+  }
   return PreciseInstant{instant, nanoseconds % 1000};
 }
 

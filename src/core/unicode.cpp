@@ -28,8 +28,9 @@ std::size_t Character::width() const {
 }
 
 Character take_character(std::string_view& text) {
-  if (is_printable_ascii(text.front()))
+  if (is_printable_ascii(text.front())) {
     return {text.front(), std::exchange(text, text.substr(1)).substr(0, 1)};
+  }
   utf8proc_int32_t code = 0;
   const utf8proc_ssize_t length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
                                                    static_cast<utf8proc_ssize_t>(text.size()), &code);

@@ -40,8 +40,9 @@ std::optional<std::string> check_schema(std::string_view url, const ArtifactKind
         "{} has {} schema v{}, from before dbt 1.0; the oldest that ods reads is v{}. Upgrade dbt", file,
         kind.name, schema, kind.oldest_schema));
   }
-  if (schema <= kind.newest_schema || (kind.name == "manifest" && schema == kEarlyV2ManifestSchema))
+  if (schema <= kind.newest_schema || (kind.name == "manifest" && schema == kEarlyV2ManifestSchema)) {
     return std::nullopt;
+  }
   return fmt::format("{} has {} schema v{}, newer than the v{} that this ods knows; reading it as v{}", file,
                      kind.name, schema, kind.newest_schema, kind.newest_schema);
 }
@@ -112,12 +113,15 @@ ArtifactMetadata stream_artifact(const io::File& file, const ArtifactKind& kind,
                             found["adapter_type"],
                             parse_instant(found["generated_at"]),
                             {}};
-  if (auto warning = check_schema(found["dbt_schema_version"], kind, file.name()))
+  if (auto warning = check_schema(found["dbt_schema_version"], kind, file.name())) {
     metadata.warnings.push_back(std::move(*warning));
-  if (!envelope.has_main_section)
+  }
+  if (!envelope.has_main_section) {
     envelope.problem = fmt::format("its `{}` section is missing or malformed", kind.main_section);
-  if (!envelope.problem.empty())
+  }
+  if (!envelope.problem.empty()) {
     throw Error(fmt::format("{} is broken: {}. Have dbt write it again", file.name(), envelope.problem));
+  }
   return metadata;
 }
 

@@ -60,8 +60,9 @@ Hash hash_config(Value node, Value config) {
     if (key == "contract" && value["enforced"].is_true()) hash += hash_columns(node, true, false);
     if (key == "persist_docs" && value["columns"].is_true()) hash += hash_columns(node, false, true);
     if (key == "persist_docs" && value["relation"].is_true()) hash += hash_value(node["description"], 0);
-    if (key == "latest_version_pointer" && value["enabled"].is_true())
+    if (key == "latest_version_pointer" && value["enabled"].is_true()) {
       hash += hash_value(node["latest_version"], 0);
+    }
   }
   return hash;
 }
@@ -87,12 +88,14 @@ void find_macro_calls(CodeDraft& draft, const Node& node, Value config) {
     draft.materialization_calls.push_back(macro_name(whole));
   };
   add("materialization_", materialization_of(node), "_default");
-  if (node.materialized == "incremental")
+  if (node.materialized == "incremental") {
     add("get_incremental_", incremental.is_set() ? incremental.string() : "default", "_sql");
+  }
   if (node.type == ResourceType::Snapshot) add("snapshot_", snapshot.string(), "_strategy");
   if (node.type != ResourceType::Function) return;
-  for (const std::string_view kind : {"scalar", "aggregate"})
+  for (const std::string_view kind : {"scalar", "aggregate"}) {
     add(kind, "_function_", node.is_python ? "python" : "sql");
+  }
 }
 
 /// An `on-run-start` hook can define what any model's SQL means, as by creating a function.
@@ -151,8 +154,9 @@ CodeDraft read_code(const Node& described, Value node, Value config) {
     fingerprint.body = hash_text(sql);
     if (!described.is_python) draft.sql = find_sql_inputs(sql);
   }
-  if (described.type == ResourceType::Function)
+  if (described.type == ResourceType::Function) {
     fingerprint.config += hash_values(node.pick("arguments", "returns"), 0);
+  }
   return draft;
 }
 

@@ -68,8 +68,9 @@ MacroReach reach_of(MacroIndex& macros, std::span<const MacroName> names) {
 Hash hash_project_hooks(const Project& project, std::span<CodeDraft* const> drafts, MacroIndex& macros) {
   Hash hash = 0;
   for (NodeIndex index = 0; index < project.nodes.size(); ++index) {
-    if (project.nodes[index].type != ResourceType::Operation || !drafts[index]->code.fingerprint.body)
+    if (project.nodes[index].type != ResourceType::Operation || !drafts[index]->code.fingerprint.body) {
       continue;
+    }
     hash = hash_pair(*drafts[index]->code.fingerprint.body + reach_of(macros, drafts[index]->hook_calls).hash,
                      hash);
   }
@@ -95,8 +96,10 @@ void link_code(const Project& project, std::span<CodeDraft* const> drafts, Macro
   const Hash project_hooks = hash_project_hooks(project, drafts, macros);
   for (NodeIndex index = 0; index < project.nodes.size(); ++index) {
     const Node& node = project.nodes[index];
-    if (drafts[index] == nullptr || node.type == ResourceType::Source || node.type == ResourceType::Operation)
+    if (drafts[index] == nullptr || node.type == ResourceType::Source ||
+        node.type == ResourceType::Operation) {
       continue;
+    }
     CodeDraft& draft = *drafts[index];
     Code& code = draft.code;
 
@@ -105,8 +108,9 @@ void link_code(const Project& project, std::span<CodeDraft* const> drafts, Macro
     code.fingerprint.macros += hooks.hash;
     code.has_dynamic_hook = hooks.is_dynamic;
     if (hooks.reads_meta) code.fingerprint.config += draft.meta;
-    if (node.type == ResourceType::UnitTest)
+    if (node.type == ResourceType::UnitTest) {
       *code.fingerprint.body += hash_templates(node.parents, drafts, macros);
+    }
     if (!draft.unhashed_seed.empty()) {
       code.fingerprint.body =
           hash_seed(draft, node.package() == project.artifact.project, project_dir, options);

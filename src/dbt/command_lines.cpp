@@ -79,12 +79,14 @@ void refuse_if_unsafe(std::string_view flag) {
         "{} would choose nodes behind the plan's back. Narrow the plan with -s or --exclude, before the --",
         flag));
   }
-  if (flag == "--no-write-json")
+  if (flag == "--no-write-json") {
     throw Error("--no-write-json would hide the artifacts that ods plans and records from");
-  if (flag == "--favor-state")
+  }
+  if (flag == "--favor-state") {
     throw Error(
         "--favor-state would make models read another environment in place of each reused parent. Leave it "
         "out");
+  }
 }
 
 }  // namespace

@@ -31,8 +31,9 @@ std::optional<Quorum> read_quorum(json::Value value) {
 std::optional<Duration> read_count_and_period(json::Value count, json::Value period) {
   const std::string_view digits = trim(count.text());
   const std::string unit = to_lower(period.string());
-  if (!is_whole_number(digits) || !is_one_of(unit, std::array{"second", "minute", "hour", "day"}))
+  if (!is_whole_number(digits) || !is_one_of(unit, std::array{"second", "minute", "hour", "day"})) {
     return std::nullopt;
+  }
   return parse_duration(std::string(digits) + unit);
 }
 

@@ -24,8 +24,9 @@ class DbtVersion {
   [[nodiscard]] bool always_merges_blocks() const {
     constexpr std::string_view kPreview = "2.0.0-preview.";
     constexpr int kFirstMergingPreview = 220;
-    if (text_.starts_with(kPreview))
+    if (text_.starts_with(kPreview)) {
       return leading_number(text_.substr(kPreview.size())) >= kFirstMergingPreview;
+    }
     return is_v2() && (text_ == "2.0.0" || !text_.starts_with("2.0.0"));
   }
 

@@ -18,8 +18,9 @@ std::vector<NodeColumn> node_columns(ResourceType type, const Needs& needs) {
   // Unless it is asked for, a test is kept only for a faulty setting, and needs only a name and file.
   const bool in_full = type != ResourceType::DataTest || looks_at_tests(needs);
   if (needs.graph && type == ResourceType::Model) add({{"node_language?", "language"}});
-  if (needs.identity && (in_full || needs.written))
+  if (needs.identity && (in_full || needs.written)) {
     add({{"name", "name"}, {"original_file_path", "original_file_path"}});
+  }
   if (needs.identity && in_full) {
     add({{"fqn", "fqn"},
          {"tags?", "tags"},

@@ -66,9 +66,10 @@ class InfoSchemaReader {
   }
 
   static void require(const fs::path& file) {
-    if (!io::exists(file))
+    if (!io::exists(file)) {
       throw Error(fmt::format("{} is missing, so the Information Schema is incomplete. {}", file.string(),
                               kNextStep));
+    }
   }
 
   [[nodiscard]] std::vector<io::TableRequest> requests() const {
@@ -86,8 +87,9 @@ class InfoSchemaReader {
       const bool needs_config = table.type != ResourceType::Source && table.type != ResourceType::Exposure;
       auto& request = requests.emplace_back(io::TableRequest{
           file_of(table.name), {"unique_id", "enabled?", needs_config ? "config" : "config?"}});
-      for (const NodeColumn& column : node_columns(table.type, needs_))
+      for (const NodeColumn& column : node_columns(table.type, needs_)) {
         request.columns.emplace_back(column.name);
+      }
     }
     require(folder_ / "views.sql");  // dbt writes it last.
     requests.push_back({file_of("edges"), {}});

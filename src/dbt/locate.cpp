@@ -45,8 +45,9 @@ std::optional<fs::path> versioned_folder(const fs::path& info_schema) {
   std::optional<fs::path> newest;
   std::error_code missing;
   for (const auto& entry : fs::directory_iterator(info_schema, missing)) {
-    if (entry.path().filename().string().starts_with('v') && holds_tables(entry.path()))
+    if (entry.path().filename().string().starts_with('v') && holds_tables(entry.path())) {
       newest = std::max(newest, {entry.path()});
+    }
   }
   return newest;
 }

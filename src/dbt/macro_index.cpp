@@ -24,8 +24,9 @@ std::string_view first_quoted_word(std::string_view text) {
 }  // namespace
 
 MacroName macro_name(std::string_view name) {
-  if (const auto adapter_end = name.find("__", 1); adapter_end != std::string_view::npos)
+  if (const auto adapter_end = name.find("__", 1); adapter_end != std::string_view::npos) {
     name.remove_prefix(adapter_end + 2);
+  }
   if (name.starts_with("materialization_")) name = name.substr(0, name.rfind('_'));
   return MacroName{hash_text(name)};
 }
@@ -37,8 +38,9 @@ void add_called_names(std::vector<MacroName>& names, std::string_view jinja) {
     while (end > 0 && is_space(jinja[end - 1])) --end;
     std::size_t start = end;
     while (start > 0 && is_word_char(jinja[start - 1])) --start;
-    if (start > 0 && start < end && jinja[start - 1] == '\\')
+    if (start > 0 && start < end && jinja[start - 1] == '\\') {
       ++start;  // The n of \n, in text that is still JSON.
+    }
     std::string_view name = jinja.substr(start, end - start);
     if (name == "dispatch") name = first_quoted_word(jinja.substr(open));
     if (!name.empty()) names.push_back(macro_name(name));
@@ -53,8 +55,9 @@ void add_called_names(std::vector<MacroName>& names, std::string_view jinja) {
 Macro read_macro(std::string_view unique_id, json::Value macro) {
   const std::string_view body = macro["macro_sql"].string();
   Macro read{name_in(unique_id), hash_text(body, hash_text(unique_id)), {}};
-  for (const json::Value id : macro["depends_on"]["macros"].elements())
+  for (const json::Value id : macro["depends_on"]["macros"].elements()) {
     read.calls.push_back(name_in(id.string()));
+  }
   add_called_names(read.calls, body);
   return read;
 }

@@ -17,8 +17,9 @@ bool looks_like_entry(std::string_view text) {
   if (!text.starts_with('"')) return false;
   text.remove_prefix(1);
   const std::string_view type = take_while(text, is_word_char);
-  if (!text.starts_with('.') || (type != "macro" && type != "doc" && !parse_resource_type(type)))
+  if (!text.starts_with('.') || (type != "macro" && type != "doc" && !parse_resource_type(type))) {
     return false;
+  }
   take_while(text, [](char c) { return c != '"'; });
   if (!text.starts_with("\":")) return false;
   text.remove_prefix(2);
@@ -59,8 +60,9 @@ class ManifestSections final : public SectionReader {
   void commit() override {
     builder_.add(nodes_);
     for (Macro& macro : macros_) builder_.macros().add(std::move(macro));
-    for (std::string& adapter : facts_.adapters_with_last_modified)
+    for (std::string& adapter : facts_.adapters_with_last_modified) {
       all_facts_.adapters_with_last_modified.push_back(std::move(adapter));
+    }
     all_facts_.has_default_selector |= facts_.has_default_selector;
   }
 

@@ -83,8 +83,9 @@ void NodeCollector::read_settings(NodeRecord& record, std::string_view unique_id
   // Hooks and analyses inherit the settings of models, and would only repeat their findings.
   const bool is_buildable =
       record.node.type != ResourceType::Operation && record.node.type != ResourceType::Analysis;
-  if (needs_.written && is_buildable)
+  if (needs_.written && is_buildable) {
     saw_merged_block |= keep_written(record, node, config, std::move(mapped.stated));
+  }
 }
 
 bool NodeCollector::is_wanted(std::string_view unique_id, Node& read, json::Value node, json::Value config) {
@@ -115,8 +116,9 @@ void NodeCollector::describe(NodeRecord& record, json::Value node, const ConfigF
   if (needs_.graph) {
     const auto [depends_on, language, file, path] =
         node.pick("depends_on", "language", "original_file_path", "path");
-    for (const json::Value parent : depends_on["nodes"].elements())
+    for (const json::Value parent : depends_on["nodes"].elements()) {
       record.parent_ids.push_back(hash_text(parent.string()));
+    }
     read.is_python = language.string() == "python";
     read.is_external = read.type == ResourceType::Model && file.is_string() && file.string().empty() &&
                        path.string().empty();

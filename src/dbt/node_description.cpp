@@ -33,8 +33,9 @@ void add_config_entries(std::vector<ConfigEntry>& entries, Value config) {
                                                         "post-hook", "post_hook", kAdapterKeys};
   for (const auto [key, value] : config.members()) {
     if (!value.is_set() || is_one_of(key, kShownApart)) continue;
-    if (std::string text = value.to_json(); text != "{}" && text != "[]")
+    if (std::string text = value.to_json(); text != "{}" && text != "[]") {
       entries.push_back({std::string(key), std::move(text)});
+    }
   }
 }
 
@@ -42,8 +43,9 @@ void add_config_entries(std::vector<ConfigEntry>& entries, Value config) {
 
 void assign_path(std::string& portable, Value path) {
   std::string_view text = path.string();
-  if (const auto package_end = text.find("://"); package_end != std::string_view::npos)
+  if (const auto package_end = text.find("://"); package_end != std::string_view::npos) {
     text.remove_prefix(package_end + 3);
+  }
   portable = text;
   if (text.find('\\') != std::string_view::npos) std::ranges::replace(portable, '\\', '/');
 }
@@ -72,8 +74,9 @@ void read_identity(Identity& identity, Value node, Value config, std::span<const
   if (identity.properties_file == identity.file) identity.properties_file.clear();
   identity.group = config["group"].string();
   identity.tags = texts_of(tags.is_set() ? tags : config["tags"]);
-  for (const std::string& key : config_keys)
+  for (const std::string& key : config_keys) {
     identity.config_values.push_back(texts_of(find_config_value(config, key)));
+  }
 }
 
 Details read_details(Value node, Value config) {
@@ -81,8 +84,9 @@ Details read_details(Value node, Value config) {
   details.database = node["database"].string();
   details.schema = node["schema"].string();
   details.alias = node["alias"].or_else(node["identifier"]).string();
-  if (const Value meta = node["meta"].or_else(config["meta"]); meta.is_object())
+  if (const Value meta = node["meta"].or_else(config["meta"]); meta.is_object()) {
     details.meta = meta.to_json();
+  }
   details.pre_hooks = read_hooks(config["pre-hook"].or_else(config["pre_hook"]));
   details.post_hooks = read_hooks(config["post-hook"].or_else(config["post_hook"]));
   add_config_entries(details.config, config);

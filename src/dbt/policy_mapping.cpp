@@ -212,8 +212,9 @@ MappedPolicy map_policy(const ConfigFields& config, bool keep_stated) {
 
 std::string describe_unknown_key(std::string_view block, std::string_view key,
                                  std::span<const std::string_view> known) {
-  if (key == "depends_on" && is_one_of("updates_on", known))
+  if (key == "depends_on" && is_one_of("updates_on", known)) {
     return "dbt 1.10.0 renamed this key; did you mean updates_on?";
+  }
   return "not a key of " + std::string(block) + did_you_mean(key, known);
 }
 
@@ -223,8 +224,9 @@ void apply_defaults(FreshnessPolicy& policy, Defaults defaults) {
     policy.tolerance_origin = PolicyOrigin::ConservativeDefault;
     policy.lag_tolerance = Duration::zero();
   }
-  if (policy.quorum_origin == PolicyOrigin::DbtStateDefault)
+  if (policy.quorum_origin == PolicyOrigin::DbtStateDefault) {
     policy.quorum_origin = PolicyOrigin::ConservativeDefault;
+  }
 }
 
 LoadedAt map_loaded_at(Value source, Value config) {

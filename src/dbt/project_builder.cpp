@@ -60,8 +60,9 @@ void link_parents(std::deque<NodeRecord>& records, std::span<NodeRecord* const> 
 
 void ProjectBuilder::add(NodeCollector& collector) {
   std::ranges::move(collector.records, std::back_inserter(records_));
-  for (const auto& [package, use] : collector.state_use)
+  for (const auto& [package, use] : collector.state_use) {
     state_use_[package].add(use.nodes, use.example_has_policy, use.example);
+  }
   saw_merged_block_ |= collector.saw_merged_block;
   collector.clear();
 }

@@ -21,8 +21,10 @@ void write_selection(const std::filesystem::path& folder, const Project& project
         .member("execution_time", 0)
         .key("adapter_response")
         .raw("{}");
-    for (const std::string_view unset : {"message", "failures", "compiled", "compiled_code", "relation_name"})
+    for (const std::string_view unset :
+         {"message", "failures", "compiled", "compiled_code", "relation_name"}) {
       out.key(unset).null();
+    }
     out.end_object();
   }
   out.end_array().member("elapsed_time", 0).key("args").begin_object();

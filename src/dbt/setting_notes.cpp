@@ -52,8 +52,9 @@ void find_unportable_tolerance(std::vector<SettingNote>& notes, Value resolved, 
   const std::string_view text = resolved.is_object() ? unrendered : resolved.string();
   const bool is_number = !resolved.is_object() && !resolved.is_string();
   if (!tolerance || (!is_number && (text.empty() || text.find('{') != std::string_view::npos ||
-                                    is_portable_duration(text))))
+                                    is_portable_duration(text)))) {
     return;
+  }
   note_unportable(notes, "lag_tolerance", is_number ? resolved.to_json() : json::quoted(text),
                   "which dbt 1.x and v2 do not read alike",
                   fmt::format("Write \"{}\" if that is what you mean.", format_duration(*tolerance)));

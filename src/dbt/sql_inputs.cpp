@@ -85,8 +85,9 @@ class InputFinder {
   }
 
   [[nodiscard]] bool reads_clock(const SqlToken& token, SqlWord word) const {
-    if (word == SqlWord::Clock || word == SqlWord::ClockFunction)
+    if (word == SqlWord::Clock || word == SqlWord::ClockFunction) {
       return ahead_.is('(') || (word == SqlWord::Clock && !previous_token_.is('.'));
+    }
     constexpr std::array<std::string_view, 4> kMoments{"now", "today", "yesterday", "tomorrow"};
     const auto is_moment = [&](std::string_view moment) { return equals_in_any_case(token.text, moment); };
     if (token.kind != SqlToken::Kind::Literal || std::ranges::none_of(kMoments, is_moment)) return false;
@@ -179,8 +180,9 @@ class InputFinder {
   bool read_table_start(const SqlToken& token, SqlWord word) {
     std::string name = to_lower(token.text);
     if (!ctes_.contains(name) && !ahead_.is('.')) {
-      if (word == SqlWord::TableModifier || word == SqlWord::Table || word == SqlWord::Pivot)
+      if (word == SqlWord::TableModifier || word == SqlWord::Table || word == SqlWord::Pivot) {
         return expect(Expect::Table);
+      }
       if (word == SqlWord::From || word == SqlWord::With || word == SqlWord::EndsFromClause) return false;
     }
     const bool is_qualified = ahead_.is('.');
@@ -248,8 +250,9 @@ const SqlInputs& SqlReadings::for_adapter(std::string_view adapter) {
 SqlReadings find_sql_inputs(std::string_view sql) {
   InputFinder finder(sql, SqlDialect::Standard);
   SqlReadings readings{finder.find(), nullptr};
-  if (finder.depends_on_dialect())
+  if (finder.depends_on_dialect()) {
     readings.escaping = std::make_unique<SqlInputs>(InputFinder(sql, SqlDialect::Escaping).find());
+  }
   return readings;
 }
 

@@ -28,8 +28,9 @@ bool SqlLexer::skip_comment() {
     take_through(2, "*/");
     return true;
   }
-  if (!rest_.starts_with("--") && !is_escaping_syntax(rest_.starts_with('#') || rest_.starts_with("//")))
+  if (!rest_.starts_with("--") && !is_escaping_syntax(rest_.starts_with('#') || rest_.starts_with("//"))) {
     return false;
+  }
   rest_.remove_prefix(std::min(rest_.find('\n'), rest_.size()));
   return true;
 }

@@ -56,8 +56,9 @@ class SqlLexer {
   static bool is_name_char(char c) {
     static constexpr auto kTable = [] {
       std::array<bool, 256> table{};
-      for (std::size_t code = 0; code < table.size(); ++code)
+      for (std::size_t code = 0; code < table.size(); ++code) {
         table[code] = code >= 0x80 || code == '$' || is_word_char(static_cast<char>(code));
+      }
       return table;
     }();
     return kTable[static_cast<unsigned char>(c)];

@@ -50,8 +50,9 @@ class Dictionary {
  public:
   Dictionary() {
     for (const auto& [meaning, words] : kVocabulary) {
-      for (const std::string_view word : split(words, ' '))
+      for (const std::string_view word : split(words, ' ')) {
         buckets_[bucket_of(word)].emplace_back(word, meaning);
+      }
     }
   }
 

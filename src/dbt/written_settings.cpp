@@ -59,8 +59,9 @@ std::optional<WrittenDraft> read_written_settings(const ConfigFields& config, Va
 void add_notes_for_dbt_1(WrittenSettings& settings) {
   const auto strongest = std::ranges::find_if(settings.stated, &StatedValue::is_tolerance);
   if (strongest == settings.stated.end() || strongest->origin != PolicyOrigin::BuildAfter ||
-      !strongest->is_readable())
+      !strongest->is_readable()) {
     return;
+  }
   settings.notes.push_back(
       {SettingNote::Kind::Unportable,
        "dbt State on dbt 1.x ignores the count and period of freshness.build_after; v2 and ods apply them",

@@ -28,8 +28,9 @@ std::optional<Reason> from_code(const Node& node, const Fingerprint& built) {
   if (!now.body) return is_seed ? Reason::SeedUnreadable : Reason::NotCompiled;
   if (!built.body) return Reason::CodeUnrecorded;
   if (now.relation != built.relation) return Reason::RelationChanged;
-  if (now.body != built.body)
+  if (now.body != built.body) {
     return is_seed || node.type == ResourceType::UnitTest ? Reason::ContentChanged : Reason::SqlChanged;
+  }
   if (now.config != built.config) return Reason::ConfigChanged;
   if (now.macros != built.macros) return Reason::MacrosChanged;
   return node.code->has_dynamic_hook ? std::optional(Reason::DynamicHook) : std::nullopt;

@@ -87,8 +87,9 @@ class Planner {
     if (node.code && node.code->reads_clock) {
       trail.clock_reader = index;
       // Building a view again shows nothing new, so its request to be evaluated falls to its readers.
-      if (!node.policy.allows_reuse() && !trail.unseen_input)
+      if (!node.policy.allows_reuse() && !trail.unseen_input) {
         trail.unseen_input = Decision{Reason::ReadsClock, index};
+      }
     }
     return trail;
   }
@@ -130,8 +131,9 @@ class Planner {
       standings_[index] = of_built(node, parents, *last);
       built_at = last->finished_at;
     }
-    if (last != nullptr && standings_[index].code == of_built(node, parents, *last).code)
+    if (last != nullptr && standings_[index].code == of_built(node, parents, *last).code) {
       code_at = last->finished_at;
+    }
 
     Trail& trail = trails_[index];
     if (node.holds_data()) trail = holder_trail(index, built_at, std::nullopt);
@@ -143,8 +145,9 @@ class Planner {
     const Node& node = project_.nodes[index];
     const Trail& trail = trails_[index];
     if (!options_.forced.empty() && options_.forced[index]) return {Reason::Forced};
-    if (is_other_warehouse_)
+    if (is_other_warehouse_) {
       return {evidence_.survey->is_complete ? Reason::WarehouseChanged : Reason::WarehouseUnseen};
+    }
     if (state == nullptr) return {Reason::NeverBuilt};
     if (const auto reason = own_reason_to_build(node, *state, evidence_.survey)) return {*reason};
 
@@ -174,8 +177,9 @@ class Planner {
     if (!trail.unseen_input && is_same(parents.data, last.inputs)) return {Reason::Unchanged};
 
     if (node.is_table() && node.policy.quorum == Quorum::All) {
-      if (const auto waited_for = holder_without_new_data(index, last))
+      if (const auto waited_for = holder_without_new_data(index, last)) {
         return {Reason::WaitingForQuorum, waited_for};
+      }
     }
     if (trail.unseen_input) return *trail.unseen_input;
     if (!last.inputs && parents.data) return {Reason::InputsUnrecorded};
@@ -230,8 +234,9 @@ std::chrono::milliseconds time_of_reused(const Project& project, const Plan& pla
                                          const Environment& recorded) {
   std::chrono::milliseconds time{0};
   for (NodeIndex index = 0; index < plan.size(); ++index) {
-    if (selected[index] && plan[index] && !plan[index]->builds())
+    if (selected[index] && plan[index] && !plan[index]->builds()) {
       time += recorded.nodes.at(project.nodes[index].unique_id).build->took;
+    }
   }
   return time;
 }

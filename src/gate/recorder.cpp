@@ -56,8 +56,9 @@ class Recorder {
     environment_.last_run = run_.id;
     environment_.last_run_at = run_.finished_at;
     forget_removed(environment_, project_);
-    for (auto* nodes : {&recorded_.built, &recorded_.failed, &recorded_.skipped, &recorded_.to_build_again})
+    for (auto* nodes : {&recorded_.built, &recorded_.failed, &recorded_.skipped, &recorded_.to_build_again}) {
       std::ranges::sort(*nodes);
+    }
     return std::move(recorded_);
   }
 
@@ -91,8 +92,9 @@ class Recorder {
       recorded_.skipped.push_back(index);
       const auto known = environment_.nodes.find(id);
       if (known == environment_.nodes.end()) return nullptr;
-      if (known->second.attempt == Attempt::Pending)
+      if (known->second.attempt == Attempt::Pending) {
         known->second = {Attempt::Skipped, known->second.build, {}};
+      }
       return &known->second;
     }
 
@@ -124,8 +126,9 @@ class Recorder {
     build.upstream = parents.code;
     build.inputs = follows_builds(node) ? parents.build : parents.data;
     if (node.is_table() && node.policy.quorum == Quorum::All) {
-      for (const NodeIndex holder : ancestors_.data_holders(index))
+      for (const NodeIndex holder : ancestors_.data_holders(index)) {
         build.each_input.push_back(standings_[holder].data);
+      }
     }
     if (before.build) build.refresh = before.build->refresh;
     if (run_.is_full_refresh && !node.is_test()) build.refresh = run_hash_;

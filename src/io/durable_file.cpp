@@ -37,8 +37,9 @@ void replace_file(const fs::path& path, std::string_view text) {
     const File file = create(draft, O_WRONLY | O_TRUNC | O_CLOEXEC | O_NOFOLLOW);
     if (struct stat old{}; ::stat(target.c_str(), &old) == 0) ::fchmod(file.descriptor(), old.st_mode);
     write_all(file.descriptor(), text, path.string());
-    if (::fsync(file.descriptor()) != 0 || ::rename(draft.c_str(), target.c_str()) != 0)
+    if (::fsync(file.descriptor()) != 0 || ::rename(draft.c_str(), target.c_str()) != 0) {
       throw_system_error("write", path.string());
+    }
   } catch (...) {
     ::unlink(draft.c_str());
     throw;

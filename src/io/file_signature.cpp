@@ -39,11 +39,13 @@ bool read_text_start(const File& file, Buffer& buffer) {
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
 
   for (const Signature& signature : kSignatures) {
-    if (trim(text).starts_with(signature.start))
+    if (trim(text).starts_with(signature.start)) {
       throw Error(fmt::format("{} {}", file.name(), signature.diagnosis));
+    }
   }
-  if (text.size() >= 2 && (text[0] == '\0') != (text[1] == '\0'))
+  if (text.size() >= 2 && (text[0] == '\0') != (text[1] == '\0')) {
     throw Error(fmt::format("{} {}", file.name(), kUtf16));
+  }
   buffer.assign(text);
   return more;
 }

@@ -154,8 +154,9 @@ void Document::check_rare_scalar(Token token) const {
   const char* stop = text_ + offsets_[token + 1];
   while (is_space(stop[-1])) --stop;
   const std::string_view scalar{text_ + offsets_[token], stop};
-  if (scalar == "true" || scalar == "false" || scalar == "null" || scalar == "NaN" || is_number(scalar))
+  if (scalar == "true" || scalar == "false" || scalar == "null" || scalar == "NaN" || is_number(scalar)) {
     return;
+  }
   throw_expected("a value", token + 1 == end_ && is_word_char(scalar.back()) && token > 0 ? end_ : token);
 }
 

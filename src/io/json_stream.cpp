@@ -37,8 +37,9 @@ class WindowReader {
       : file_(file), options_(options), more_(io::read_text_start(file, carried_)) {
     const std::string_view start = trim(carried_.text());
     if (start.empty() && !more_) throw Error(fmt::format("{} is empty", file.name()));
-    if (!start.empty() && start.front() != '{')
+    if (!start.empty() && start.front() != '{') {
       throw Error(fmt::format("{} is not a JSON object", file.name()));
+    }
     file.widen_pipe();
   }
 

@@ -108,7 +108,11 @@ template <class... Keys>
   std::array<Value, sizeof...(Keys)> found;
   for (const Member member : members()) {
     Value* slot = found.data();
-    const auto keep = [&](bool matches) { return matches ? (*slot = member.value, true) : (++slot, false); };
+    const auto keep = [&](bool matches) {
+      if (matches) *slot = member.value;
+      ++slot;
+      return matches;
+    };
     static_cast<void>((keep(member.key == std::string_view(keys)) || ...));
   }
   return found;

@@ -76,8 +76,9 @@ std::string_view ParquetTables::take(std::size_t count) {
     const std::string rest(buffer_.text().substr(std::exchange(taken_, 0)));
     buffer_.assign(rest);
     reader_.output().read(buffer_, std::max<std::size_t>(count, std::size_t{32} << 10U));
-    if (buffer_.size() < count)
+    if (buffer_.size() < count) {
       fail(fmt::format("the Parquet reader stopped with status {}", reader_.wait()));
+    }
   }
   taken_ += count;
   return buffer_.text().substr(taken_ - count, count);

@@ -32,8 +32,9 @@ class FrameWriter {
   void drop_partial_row() { bytes_.resize(whole_rows_); }
 
   void flush() {
-    if (std::fwrite(bytes_.data(), 1, bytes_.size(), stdout) != bytes_.size() || std::fflush(stdout) != 0)
+    if (std::fwrite(bytes_.data(), 1, bytes_.size(), stdout) != bytes_.size() || std::fflush(stdout) != 0) {
       std::_Exit(1);
+    }
     bytes_.clear();
     whole_rows_ = 0;
   }

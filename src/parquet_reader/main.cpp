@@ -48,15 +48,17 @@ void write_table(FrameWriter& out, const std::string& footer_key, const std::str
 
   std::vector<std::optional<int>> columns;
   std::istringstream list(names);
-  for (std::string name; std::getline(list, name, ',');)
+  for (std::string name; std::getline(list, name, ',');) {
     columns.push_back(find_column(*metadata->schema(), name));
+  }
 
   for (int group = 0; group < metadata->num_row_groups() && !columns.empty(); ++group) {
     const auto rows = file->RowGroup(group);
     std::vector<std::unique_ptr<ColumnCursor>> cursors;
     cursors.reserve(columns.size());
-    for (const auto column : columns)
+    for (const auto column : columns) {
       cursors.push_back(make_cursor(column ? rows->Column(*column) : nullptr));
+    }
     for (std::int64_t left = rows->metadata()->num_rows(); left > 0; --left) {
       for (const auto& cursor : cursors) cursor->write_cell(out);
       out.end_row();

@@ -95,8 +95,9 @@ void write_sarif_result(json::Writer& out, const Project& project, const Finding
   const Node& node = project.nodes[finding.problem.node];
   // In a SARIF message, brackets make a link.
   std::string text;
-  for (const char c : sentence(project.label(node.unique_id), finding))
+  for (const char c : sentence(project.label(node.unique_id), finding)) {
     text.append(c == '[' || c == ']' ? 1 : 0, '\\') += c;
+  }
 
   out.begin_object().member("ruleId", finding.rule->name).member("level", to_string(finding.severity));
   out.key("message")
@@ -145,8 +146,9 @@ std::string audit_github(const Project& project, const audit::Result& result, co
       for (const NodeIndex node : group.nodes) annotate(node, project.label(node));
     }
   }
-  for (const audit::Rule* rule : result.skipped)
+  for (const audit::Rule* rule : result.skipped) {
     out += fmt::format("::notice title=ods::{}\n", describe_skipped(*rule));
+  }
   return out;
 }
 

@@ -72,8 +72,9 @@ std::string describe(const Artifact& artifact) {
   std::string facts = artifact.format == ArtifactFormat::Manifest ? "manifest" : "Information Schema";
   if (!artifact.project.empty()) facts += " of " + artifact.project;
   if (!artifact.dbt_version.empty()) facts += ", dbt " + artifact.dbt_version;
-  if (artifact.generated_at)
+  if (artifact.generated_at) {
     facts += ", " + format_instant(std::chrono::floor<Duration>(*artifact.generated_at));
+  }
   return fmt::format("{} ({})", artifact.path == "-" ? "standard input" : artifact.path.string(), facts);
 }
 

@@ -19,9 +19,10 @@ std::string describe_policy(const FreshnessPolicy& policy) {
 }
 
 std::string why_default_moved(const DiffListing& listing) {
-  if (listing.after.uses_dbt_state())
+  if (listing.after.uses_dbt_state()) {
     return fmt::format("because {} now configures State",
                        listing.after.label(listing.after.basis.decided_by));
+  }
   return "because no node configures State any more";
 }
 
@@ -32,8 +33,9 @@ std::string with_origins(std::string_view before, std::string_view after, Policy
 }
 
 std::string describe_change(const DiffListing& listing, const PolicyChange& change) {
-  if (change.kind == ChangeKind::Added || change.kind == ChangeKind::Removed)
+  if (change.kind == ChangeKind::Added || change.kind == ChangeKind::Removed) {
     return describe_policy(change.latest().policy);
+  }
   const FreshnessPolicy& before = change.before->policy;
   const FreshnessPolicy& after = change.after->policy;
   std::vector<std::string> parts;
@@ -116,8 +118,9 @@ Page make_page(const DiffListing& listing, std::span<const ChangeGroup> groups, 
               1);
     if (group.labels.size() > 1) page.line(list_some(group.labels, kMostNames), 2);
   }
-  if (groups.size() > most_rows)
+  if (groups.size() > most_rows) {
     page.line(fmt::format("And {} more kinds of change; -o json lists them all", groups.size() - most_rows));
+  }
 
   Table exposures{{{"Exposure"}, {"Before", true}, {"After", true}}};
   for (const ExposureChange& change : listing.diff.exposures) {

@@ -58,8 +58,9 @@ void add_policy(Page& page, const Project& project, const Node& node) {
   add_value(page, project, node, false);
   if (!node.is_table()) page.line("It holds no data, so neither value has any effect", 1);
   page.line(describe_defaults(project), 1);
-  if (node.is_python)
+  if (node.is_python) {
     page.line({"The gate builds a Python model on every run, whatever its policy", Style::Warning}, 1);
+  }
   if (node.policy.allows_reuse()) {
     page.line("No setting blocks reuse", 1);
   } else {
@@ -75,8 +76,9 @@ void add_decision(Page& page, const Project& project, NodeIndex node, const gate
   const std::vector<NodeIndex> chain = chain_of_causes(plan, node);
   for (std::size_t i = 0; i < chain.size(); ++i) {
     if (i >= kMostCauses && i + 1 < chain.size()) {
-      if (i == kMostCauses)
+      if (i == kMostCauses) {
         page.line(fmt::format("and so on, through {}", counted(chain.size() - i - 1, "more node")), 2);
+      }
       continue;
     }
     const gate::Decision& decision = *plan[chain[i]];
@@ -152,8 +154,9 @@ Page explain_page(const Project& project, NodeIndex node, const gate::Plan* plan
   const Node& explained = project.nodes[node];
   Page page = begin_page(project);
   page.heading(fmt::format("{} ({})", explained.unique_id, kind_of(explained)));
-  if (explained.type == ResourceType::Source)
+  if (explained.type == ResourceType::Source) {
     page.line("Reports new data by " + describe(explained.loaded_at));
+  }
   if (explained.has_policy()) add_policy(page, project, explained);
   if (plan != nullptr && (*plan)[node]) add_decision(page, project, node, *plan);
   add_holders(page, project, node);
@@ -199,8 +202,9 @@ std::string explain_json(const Project& project, NodeIndex node, const gate::Pla
     const std::vector<NodeIndex> chain = chain_of_causes(*plan, node);
     write_decision(out.key("decision"), project, node, *(*plan)[node]);
     out.key("causes").begin_array();
-    for (const NodeIndex cause : std::span(chain).subspan(1))
+    for (const NodeIndex cause : std::span(chain).subspan(1)) {
       write_decision(out, project, cause, *(*plan)[cause]);
+    }
     out.end_array();
   }
   return end_document(std::move(out));

@@ -28,8 +28,9 @@ void add_group(Page& page, const Project& project, const FindingGroup& group) {
   for (const NodeIndex node : std::span(group.nodes).first(std::min(group.nodes.size(), kMostNodes))) {
     page.line(fmt::format("{} ({})", project.label(node), project.nodes[node].identity->file), 1);
   }
-  if (group.nodes.size() > kMostNodes)
+  if (group.nodes.size() > kMostNodes) {
     page.line(fmt::format("and {} more", group.nodes.size() - kMostNodes), 1);
+  }
   page.line("Problem: " + finding.problem.message);
   page.line("Fix: " + finding.problem.fix);
 }
@@ -80,8 +81,9 @@ Page audit_page(const Project& project, const audit::Result& result) {
     }
   }
   page.gap();
-  for (const auto& [rule, count] : findings_left_out)
+  for (const auto& [rule, count] : findings_left_out) {
     page.line(fmt::format("{} has {} more; -o json lists them all", rule, count));
+  }
   for (const audit::Rule* rule : result.skipped) page.line({describe_skipped(*rule), Style::Dim});
 
   const auto count = [&](Severity severity) {

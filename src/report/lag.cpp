@@ -30,8 +30,9 @@ class PathCutter {
   /// The worst node's path is always whole.
   [[nodiscard]] ShownPath path_to(NodeIndex node) const {
     const Lag& lag = listing_.lags[node];
-    if (!cuts_ || node == listing_.worst_first.front() || lag.path_length <= kKeptHops + 1)
+    if (!cuts_ || node == listing_.worst_first.front() || lag.path_length <= kKeptHops + 1) {
       return {lag_path(listing_.lags, node)};
+    }
     ShownPath shown{lag_path(listing_.lags, node, kKeptHops + 1), lag.path_length - kKeptHops - 1};
     shown.nodes.front() = lag.start;
     return shown;

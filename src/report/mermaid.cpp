@@ -22,8 +22,9 @@ std::string draw_node(const LagListing& listing, NodeIndex index) {
   const std::string hop = describe_hop(node);
   std::string label = fmt::format("{}<br/>{}{}{}", as_label(listing.project.label(index)),
                                   as_label(kind_of(node)), hop.empty() ? "" : ", ", hop);
-  if (node.is_table() || node.type == ResourceType::Exposure)
+  if (node.is_table() || node.type == ResourceType::Exposure) {
     label += "<br/>lag " + describe_lag(listing.lags[index].worst);
+  }
   if (node.type == ResourceType::Source) return fmt::format("  n{}[(\"{}\")]\n", index, label);
   return node.holds_data() ? fmt::format("  n{}[\"{}\"]\n", index, label)
                            : fmt::format("  n{}(\"{}\")\n", index, label);

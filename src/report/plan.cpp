@@ -76,9 +76,10 @@ void add_reused(Page& page, const PlanListing& listing) {
 
 void add_recorded(Page& page, const Project& project, const gate::Recorded& recorded) {
   const auto add = [&](std::string_view what, std::span<const NodeIndex> nodes, Style style) {
-    if (!nodes.empty())
+    if (!nodes.empty()) {
       page.line(
           {fmt::format("{} {}: {}", nodes.size(), what, list_labels(project, nodes, kMostNames)), style}, 1);
+    }
   };
   add("built", recorded.built, Style::Good);
   add("failed", recorded.failed, Style::Bad);
@@ -117,8 +118,9 @@ std::string plan_json(const PlanListing& listing, const std::optional<BuildEndin
   out.reserve(listing.plan.size() * kBytesPerDecision);
   out.member_or_null("env", listing.environment).member("now", listing.now).key("decisions").begin_array();
   for (NodeIndex index = 0; index < listing.plan.size(); ++index) {
-    if (listing.selected[index] && listing.plan[index])
+    if (listing.selected[index] && listing.plan[index]) {
       write_decision(out, listing.project, index, *listing.plan[index]);
+    }
   }
   out.end_array();
   if (ending) {
@@ -140,8 +142,9 @@ Page build_page(const PlanListing& listing, const BuildEnding& ending) {
                            recorded.built.size(), count_reused(listing), recorded.failed.size(),
                            recorded.skipped.size()));
   if (ending.recorded_in != nullptr) add_recorded(page, *ending.recorded_in, recorded);
-  if (ending.unfinished > 0)
+  if (ending.unfinished > 0) {
     page.line({fmt::format("{} not finished, and still due", ending.unfinished), Style::Warning}, 1);
+  }
   const auto saved = ending.avoided - ending.overhead;
   page.line(fmt::format("Time saved: {} (reuse avoided about {}; checking took {})",
                         saved.count() > 0 ? in_seconds(saved) : "none", in_seconds(ending.avoided),

@@ -36,8 +36,9 @@ void add_nodes(Page& page, const PolicyListing& listing) {
     row.push_back(short_origin(node.policy.tolerance_origin, listing.project));
     row.emplace_back(to_string(node.policy.quorum));
     row.push_back(short_origin(node.policy.quorum_origin, listing.project));
-    if (!listing.never_reused.empty())
+    if (!listing.never_reused.empty()) {
       row.push_back(node.policy.allows_reuse() ? Text("yes") : Text("never", Style::Bad));
+    }
   }
   page.gap();
   page.table(std::move(table));

@@ -54,8 +54,9 @@ class TerminalWriter {
       headings.emplace_back(std::move(capitals), Style::Dim);
     }
     const std::vector<std::size_t> widths = fit_columns(table);
-    if (std::ranges::any_of(headings, [](const Text& heading) { return !heading.text.empty(); }))
+    if (std::ranges::any_of(headings, [](const Text& heading) { return !heading.text.empty(); })) {
       write_row(headings, table, widths);
+    }
     for (const auto& row : table.rows) write_row(row, table, widths);
   }
 
@@ -109,8 +110,9 @@ class TerminalWriter {
     rests_.resize(row.size());
     for (std::size_t i = 0; i < row.size(); ++i) rests_[i] = shown_[i] = printable(row[i].text);
     // A name is easier to read, and to search for, on a line of its own than in pieces.
-    if (rests_[0].size() > widths[0] && printable_width(rests_[0]) > widths[0])
+    if (rests_[0].size() > widths[0] && printable_width(rests_[0]) > widths[0]) {
       write_wrapped(std::exchange(rests_[0], {}), row[0].style, 0);
+    }
     do {
       for (std::size_t i = 0; i < row.size(); ++i) {
         const std::string_view line = take_line(rests_[i], widths[i]);

@@ -35,8 +35,9 @@ void take_graph_operators(Atom& atom, std::string_view& text) {
   }
   if (const auto plus = text.rfind('+');
       plus != std::string_view::npos && std::ranges::all_of(text.substr(plus + 1), is_digit)) {
-    if (atom.with_descendants_ancestors)
+    if (atom.with_descendants_ancestors) {
       throw Error("@ already includes descendants, so drop the + at its end");
+    }
     atom.descendant_depth = read_depth(text.substr(plus + 1));
     text = text.substr(0, plus);
   }
@@ -76,10 +77,12 @@ void take_method(Atom& atom, std::string_view& text) {
 void check_value(const Atom& atom) {
   const auto parts = std::ranges::count(atom.value, '.') + 1;
   if (atom.value.empty()) throw Error("it has no value to match");
-  if (atom.method == Method::Source && parts > 3)
+  if (atom.method == Method::Source && parts > 3) {
     throw Error("write source:NAME, source:NAME.TABLE or source:PACKAGE.NAME.TABLE");
-  if (atom.method == Method::Exposure && parts > 2)
+  }
+  if (atom.method == Method::Exposure && parts > 2) {
     throw Error("write exposure:NAME or exposure:PACKAGE.NAME");
+  }
   if (atom.method == Method::ResourceType && !parse_resource_type(atom.value)) {
     throw Error(
         fmt::format("'{}' is not a resource type such as model, snapshot, seed, source or test", atom.value));

@@ -26,8 +26,9 @@ bool run_fnmatch(const std::string& pattern, const std::string& text) {
 
 Glob::Glob(std::string_view pattern) : pattern_(pattern), literal_start_(pattern.find_first_of(kWildcards)) {
   // To dbt only `!` negates a set.
-  for (auto at = pattern_.find("[^"); at != std::string::npos; at = pattern_.find("[^", at + 1))
+  for (auto at = pattern_.find("[^"); at != std::string::npos; at = pattern_.find("[^", at + 1)) {
     pattern_.replace(at + 1, 1, "[.^.]");
+  }
 }
 
 bool Glob::matches(std::string_view text) const {

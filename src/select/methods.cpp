@@ -55,8 +55,9 @@ Test match_path(std::string_view value) {
 /// The package that `this` stands for, or `name` itself.
 std::string_view resolve_package(std::string_view own_package, std::string_view name) {
   if (name != "this") return name;
-  if (own_package.empty())
+  if (own_package.empty()) {
     throw Error("this artifact does not name its project, so write the name in place of `this`");
+  }
   return own_package;
 }
 
@@ -67,8 +68,9 @@ Test match_source(std::string_view value) {
   return [package = Glob(parts[0]), source = Glob(parts[1]), table = Glob(parts[2])](
              const Node& node, const Identity& identity) {
     if (node.type != ResourceType::Source || !package.matches(node.package()) ||
-        !table.matches(identity.name))
+        !table.matches(identity.name)) {
       return false;
+    }
     std::string_view name = node.unique_id;
     name = after(name, name.find('.', name.find('.') + 1));
     return source.matches(name.substr(0, name.size() - identity.name.size() - 1));
@@ -130,8 +132,9 @@ NodeSet match_method(const Project& project, const Atom& atom) {
   NodeSet matched(project.nodes.size());
   for (NodeIndex index = 0; index < matched.size(); ++index) {
     const Node& node = project.nodes[index];
-    if (!node.identity)
+    if (!node.identity) {
       throw Error("the project was read without what its selector needs: call Selector::add_needs first");
+    }
     matched[index] = test(node, *node.identity);
   }
   return matched;

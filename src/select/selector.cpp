@@ -58,8 +58,9 @@ class Matcher {
  private:
   [[nodiscard]] NodeSet match(const Atom& atom) const {
     const NodeSet matched = select::match_method(project_, atom);
-    if (atom.with_descendants_ancestors)
+    if (atom.with_descendants_ancestors) {
       return with_ancestors(project_, with_descendants(children_, matched));
+    }
     NodeSet nodes = with_ancestors(project_, matched, atom.ancestor_depth);
     combine(nodes, with_descendants(children_, matched, atom.descendant_depth), std::logical_or{});
     return nodes;
@@ -85,8 +86,9 @@ void Selector::add_needs(Needs& needs) const {
       for (const Atom& atom : term.atoms) {
         needs.identity = true;
         needs.graph |= atom.climbs() || atom.descendant_depth > 0;
-        if (!atom.config_key.empty() && !is_one_of(atom.config_key, needs.config_keys))
+        if (!atom.config_key.empty() && !is_one_of(atom.config_key, needs.config_keys)) {
           needs.config_keys.push_back(atom.config_key);
+        }
         // Climbing from a test can reach a model that nothing else leads to. Any package may prove to be
         // `this`.
         if (atom.climbs()) needs.tests_matching.push_back(select::make_test(atom, "*", needs.config_keys));

@@ -26,8 +26,9 @@ gate::Build read_build(Value stored) {
                        read_hash(config, "config"), read_hash(macros, "macros")};
   build.upstream = read_optional_hash(upstream, "upstream");
   build.inputs = read_optional_hash(inputs, "inputs");
-  for (const Value input : each_input.elements())
+  for (const Value input : each_input.elements()) {
     build.each_input.push_back(read_optional_hash(input, "each_input"));
+  }
   build.refresh = read_optional_hash(refresh, "refresh").value_or(0);
   build.run = read_hash(run, "run");
   build.finished_at = read_instant(finished_at, "finished_at");
@@ -41,8 +42,9 @@ gate::NodeState read_node(Value stored) {
   if (known == kAttempts.end()) throw Error("`attempt` is missing or malformed");
   gate::NodeState node{static_cast<gate::Attempt>(known - kAttempts.begin()), {}, {}};
   if (build.is_set() || node.attempt == gate::Attempt::Built) node.build = read_build(build);
-  if (planned.is_set())
+  if (planned.is_set()) {
     node.planned = {read_hash(planned["body"], "body"), read_hash(planned["file"], "file")};
+  }
   return node;
 }
 
@@ -120,8 +122,9 @@ gate::State parse_state(io::Buffer& text, std::string_view file) {
     const auto [stored_version, project, environments] =
         document.parse(text).pick("schema_version", "project", "environments");
     version = stored_version.number().value_or(0);
-    if (version != kStateVersion || !project.is_string())
+    if (version != kStateVersion || !project.is_string()) {
       throw Error("it has no state `schema_version` and `project`");
+    }
     gate::State state{std::string(project.string()), {}};
     for (const auto [name, environment] : require_object(environments, "environments").members()) {
       state.environments[std::string(name)] = read_environment(environment);
@@ -142,8 +145,9 @@ gate::State parse_state(io::Buffer& text, std::string_view file) {
 std::string format_state(const gate::State& state) {
   constexpr std::size_t kBytesPerNode = 512;
   std::size_t nodes = 0;
-  for (const auto& [name, environment] : state.environments)
+  for (const auto& [name, environment] : state.environments) {
     nodes += environment.nodes.size() + environment.sources.size();
+  }
 
   json::Writer out(4);
   out.reserve(nodes * kBytesPerNode);

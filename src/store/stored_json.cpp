@@ -26,8 +26,9 @@ Hash read_hash(json::Value value, std::string_view what) {
   const std::string_view digits = value.string();
   Hash hash = 0;
   if (digits.size() != kHashDigits ||
-      std::from_chars(digits.begin(), digits.end(), hash, 16).ptr != digits.end())
+      std::from_chars(digits.begin(), digits.end(), hash, 16).ptr != digits.end()) {
     throw_malformed(what);
+  }
   return hash;
 }
 

@@ -156,8 +156,9 @@ std::string found_by(const Example& example, Instant now = {}) {
   std::string labels;
   for (const auto& finding :
        audit::run_audit(project, NodeSet(project.nodes.size(), true), settings, now).findings) {
-    if (finding.rule->name == example.rule)
+    if (finding.rule->name == example.rule) {
       labels.append(labels.empty() ? "" : " ").append(project.label(finding.problem.node));
+    }
   }
   return labels;
 }
@@ -201,8 +202,9 @@ TEST_CASE("a mistake in ods.toml is an error with its line") {
       {"run_every = '0'", "ods.toml:1: run_every"},
       {"\n\nx = ", "ods.toml:3: not valid TOML"},
   };
-  for (const auto& mistake : mistakes)
+  for (const auto& mistake : mistakes) {
     CHECK(fails_with([&] { found_by({"", "", {{"model.a"}}, mistake.first}); }, mistake.second));
+  }
 }
 
 }  // namespace

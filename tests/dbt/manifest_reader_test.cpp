@@ -33,8 +33,9 @@ TEST_CASE("a project does not depend on window size or thread count") {
   for (const char* name : {"dbt-1.10", "dbt-2.0"}) {
     const std::string text = fixture_manifest(name);
     const std::string expected = answer_of(text, text.size(), 1);
-    for (unsigned round = 0; round < 8; ++round)
+    for (unsigned round = 0; round < 8; ++round) {
       CHECK(answer_of(text, 200 + random() % 30'000, 1 + round % 4) == expected);
+    }
   }
 }
 

@@ -24,8 +24,9 @@ void fuzz(std::string_view input) {
   require(try_stream(text, {.looks_like_entry = [](std::string_view) { return false; },
                             .window_bytes = window,
                             .threads = 1}) == whole);
-  if (const auto parsed = parsed_entries(text); parsed && input.size() < json::kMostDepth)
+  if (const auto parsed = parsed_entries(text); parsed && input.size() < json::kMostDepth) {
     require(whole == parsed);
+  }
 }
 
 }  // namespace ods::test

@@ -24,8 +24,9 @@ void fuzz(std::string_view input) {
       std::string::npos);
 
   const gate::Plan plan = gate::make_plan(project, {}, {}, {Instant()});
-  if (const auto node = project.find("model.shop.b"))
+  if (const auto node = project.find("model.shop.b")) {
     require(!report::explain_json(project, *node, &plan).empty());
+  }
 }
 
 }  // namespace ods::test

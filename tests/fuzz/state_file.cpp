@@ -14,8 +14,9 @@ void fuzz(std::string_view input) {
   try {
     text.assign(store::format_state(state));
     require(store::parse_state(text, "fuzz") == state);
-    for (const auto& [name, environment] : state.environments)
+    for (const auto& [name, environment] : state.environments) {
       require(!gate::make_plan(project, {}, environment, {Instant()}).empty());
+    }
   } catch (const Error&) {
     require(false);
   }

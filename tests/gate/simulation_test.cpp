@@ -43,8 +43,9 @@ class Simulation : public Pipeline {
     const Instant first = now;
     for (int number = 0; number < run_count; ++number) {
       now = first + number * every;
-      for (NodeIndex node = 0; number > 0 && node < worst.size(); ++node)
+      for (NodeIndex node = 0; number > 0 && node < worst.size(); ++node) {
         worst[node] = std::max(worst[node], std::chrono::ceil<Duration>(lag_of(node)));
+      }
       build(run());
       between(number);
     }
@@ -63,8 +64,9 @@ class Simulation : public Pipeline {
   Shown shown_by_parents(NodeIndex node) {  // NOLINT(misc-no-recursion)
     Shown least;
     for (const NodeIndex parent : project.nodes[node].parents) {
-      for (const auto& [source, count] : shown_by(parent))
+      for (const auto& [source, count] : shown_by(parent)) {
         least[source] = least.contains(source) ? std::min(least[source], count) : count;
+      }
     }
     return least;
   }
@@ -77,8 +79,9 @@ void grow_random_graph(Simulation& simulation, std::mt19937& random) {
   for (int sources = 0; sources < 3; ++sources) simulation.source();
   for (int models = 0; models < 10; ++models) {
     std::set<NodeIndex> chosen;
-    for (auto left = 1 + random() % 3; left > 0; --left)
+    for (auto left = 1 + random() % 3; left > 0; --left) {
       chosen.insert(static_cast<NodeIndex>(random() % simulation.project.nodes.size()));
+    }
     const std::vector parents(chosen.begin(), chosen.end());
     if (const auto kind = random() % 10; kind < 2) {
       kind == 0 ? simulation.view(parents) : simulation.ephemeral(parents);

@@ -23,8 +23,9 @@ std::string spell(json::Value value) {
 std::string spell(simdjson::dom::element value) {
   std::string text;
   if (value.is_object()) {
-    for (const auto member : simdjson::dom::object(value))
+    for (const auto member : simdjson::dom::object(value)) {
       text += fmt::format("{}:{},", member.key, spell(member.value));
+    }
     return '{' + text + '}';
   }
   if (value.is_array()) {
@@ -68,8 +69,9 @@ MemoryFile::MemoryFile(std::string_view text)
 
 std::vector<std::string> streamed_entries(std::string_view text, json::StreamOptions options) {
   // The worst guesser there is: any comma may end an entry.
-  if (options.looks_like_entry == nullptr)
+  if (options.looks_like_entry == nullptr) {
     options.looks_like_entry = [](std::string_view /*following*/) { return true; };
+  }
   std::vector<std::string> entries;
   json::stream_entries(io::File::open(MemoryFile(text).path), options,
                        [&] { return std::make_unique<SpellingBatch>(entries); });
@@ -84,11 +86,13 @@ std::optional<std::vector<std::string>> parsed_entries(std::string_view text) {
   std::vector<std::string> entries;
   for (const auto section : root) {
     if (section.value.is_object()) {
-      for (const auto entry : simdjson::dom::object(section.value))
+      for (const auto entry : simdjson::dom::object(section.value)) {
         entries.push_back(spell_entry(section.key, entry.key, entry.value));
+      }
     } else if (section.value.is_array()) {
-      for (const auto entry : simdjson::dom::array(section.value))
+      for (const auto entry : simdjson::dom::array(section.value)) {
         entries.push_back(spell_entry(section.key, "", entry));
+      }
     } else {
       entries.push_back(spell_entry(section.key, "", section.value));
     }

@@ -53,8 +53,9 @@ std::string manifest_of(const std::vector<NodeSpec>& nodes, std::string_view mor
       R"({{"metadata": {{"dbt_schema_version": "https://schemas.getdbt.com/dbt/manifest/v12.json", )"
       R"("dbt_version": "1.11.0", "project_name": "shop", "adapter_type": "duckdb"{}}}, "macros": {{{}}})",
       after_comma(more_metadata), macros);
-  for (const auto& [name, entries] : sections)
+  for (const auto& [name, entries] : sections) {
     text += fmt::format(R"(, "{}": {{{}}})", name, fmt::join(entries, ", "));
+  }
   return text + '}';
 }
 

@@ -36,8 +36,9 @@ struct Pipeline : ProjectMaker {
 
   gate::Run run_of(const std::vector<NodeIndex>& nodes, gate::Outcome outcome = gate::Outcome::Succeeded) {
     gate::Run run{std::to_string(++runs), now, now + Instant::duration{1}, false, false, {}};
-    for (const NodeIndex node : nodes)
+    for (const NodeIndex node : nodes) {
       run.results[project.nodes[node].unique_id] = {outcome, run.finished_at, {}};
+    }
     return run;
   }
 

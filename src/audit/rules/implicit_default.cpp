@@ -8,8 +8,9 @@ Problems check(const Subject& subject) {
   const Project& project = subject.project;
   const DefaultsBasis& basis = project.basis;
   const auto decider = project.find(basis.decided_by);
-  if (basis.overridden || !decider || (basis.configuring_nodes > 1 && !basis.only_packages_configure))
+  if (basis.overridden || !decider || (basis.configuring_nodes > 1 && !basis.only_packages_configure)) {
     return {};
+  }
 
   std::size_t moved = 0;
   for (const Node& node : project.nodes) {

@@ -26,8 +26,9 @@ Problems check(const Subject& subject) {
     const std::vector<Lag> lags = worst_lags(subject.project, limit.run_every);
     for (NodeIndex index = 0; index < lags.size(); ++index) {
       if (!nodes[index] || reported[index] || !has_lag(subject.project.nodes[index]) ||
-          !lags[index].exceeds(*limit.max_lag))
+          !lags[index].exceeds(*limit.max_lag)) {
         continue;
+      }
       reported[index] = true;
       problems.push_back(describe(subject.project, index, lags[index], limit));
     }

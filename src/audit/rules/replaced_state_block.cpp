@@ -58,8 +58,9 @@ std::optional<Block> shared_entries(const Folder& folder) {
   if (uses < 2) std::erase_if(shared, [](const ConfigEntry& entry) { return !is_policy_key(entry.key); });
   for (const auto& [entry, count] : entry_counts) {
     const std::size_t with_key = key_counts.at(entry.key);
-    if (count >= 2 && 2 * count > with_key && 2 * with_key >= models && !has_key(shared, entry.key))
+    if (count >= 2 && 2 * count > with_key && 2 * with_key >= models && !has_key(shared, entry.key)) {
       shared.push_back(entry);
+    }
   }
   return shared.empty() ? std::nullopt : std::optional(shared);
 }
@@ -109,8 +110,9 @@ bool is_default_value(const ConfigEntry& entry) { return entry.value == "\"any\"
 
 Problems check(const Subject& subject) {
   Problems problems;
-  if (subject.project.artifact.shows_merged_blocks || subject.project.basis.configuring_nodes == 0)
+  if (subject.project.artifact.shows_merged_blocks || subject.project.basis.configuring_nodes == 0) {
     return problems;
+  }
   Folders folders(subject.project);
   for (const auto& [place, folder] : folders.direct) {
     const auto [shared_in, shared] = folders.shared_near(place);

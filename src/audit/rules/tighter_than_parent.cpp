@@ -20,8 +20,9 @@ Problems check(const Subject& subject) {
     for (const NodeIndex parent : node.parents) {
       const auto holder = project.nodes[parent].holds_data() ? parent : quickest_holder[parent];
       if (!holder || !live[*holder]) continue;
-      if (!quickest || delay_of(project.nodes[*holder]) < delay_of(project.nodes[*quickest]))
+      if (!quickest || delay_of(project.nodes[*holder]) < delay_of(project.nodes[*quickest])) {
         quickest = holder;
+      }
     }
     if (!quickest || !can_lag(node) || is_default(node.policy.tolerance_origin)) continue;
     const Duration upstream = delay_of(project.nodes[*quickest]);

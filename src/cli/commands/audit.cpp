@@ -18,8 +18,9 @@ constexpr std::size_t kMostSettingsMegabytes = 1;
 std::string manual_of(std::string_view rule_name) {
   if (rule_name != "all") return report::rule_manual(audit::find_rule(rule_name));
   std::string manual;
-  for (const audit::Rule* rule : audit::all_rules())
+  for (const audit::Rule* rule : audit::all_rules()) {
     manual += (manual.empty() ? "" : "\n") + report::rule_manual(*rule);
+  }
   return manual;
 }
 
@@ -32,8 +33,9 @@ audit::Settings read_settings(const Arguments& arguments, const fs::path& projec
     log::detail("reading " + file.string());
     settings = audit::parse_settings(io::read_text_file(file, kMostSettingsMegabytes).text(), file.string());
   }
-  if (arguments.max_tolerance)
+  if (arguments.max_tolerance) {
     settings.limits.push_back({Selector(), arguments.max_tolerance, {}, {}, "--max-tolerance"});
+  }
   return settings;
 }
 

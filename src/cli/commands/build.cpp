@@ -48,8 +48,9 @@ ArtifactLocation manifest_location(const LocateOptions& folders) {
 
 NodeSet read_by_selected(const Loaded& loaded) {
   NodeSet readers = loaded.selected();
-  for (NodeIndex node = 0; node < readers.size(); ++node)
+  for (NodeIndex node = 0; node < readers.size(); ++node) {
     readers[node] = readers[node] && gate::is_gated(loaded.project.nodes[node]);
+  }
   return with_ancestors(loaded.project, std::move(readers));
 }
 
@@ -88,9 +89,10 @@ class Build {
     const report::PlanListing listing{loaded.project, plan_, loaded.selected(),
                                       environment().empty() ? kUnknownTarget : environment(), now_};
     const bool is_json = arguments_.format == Format::Json;
-    if (arguments_.dry_run)
+    if (arguments_.dry_run) {
       return {is_json ? report::plan_json(listing, std::nullopt)
                       : render(report::plan_page(listing), arguments_)};
+    }
     if (!is_json) print(render(report::plan_page(listing), arguments_) + '\n');
 
     if (due_.empty()) {
@@ -142,8 +144,9 @@ class Build {
     log::progress("[1/4] compiling");
     fs::remove(manifest_.path);
     const int status = run_dbt(dbt_.compile(!arguments_.selector.takes_everything()), dbt_output()).status;
-    if (status != 0 && interrupting_signal() == 0 && io::exists(manifest_.path))
+    if (status != 0 && interrupting_signal() == 0 && io::exists(manifest_.path)) {
       log::warning("dbt compile failed. What it did not compile will be built");
+    }
     return status;
   }
 
@@ -229,7 +232,10 @@ class Build {
         gate::Environment nowhere;
         apply(nowhere);
       } else {
-        state_file.update([&](gate::State& state) { return apply(state.environments[environment()]), true; });
+        state_file.update([&](gate::State& state) {
+          apply(state.environments[environment()]);
+          return true;
+        });
       }
       ending_.recorded_in = &project;
       ending_.unfinished = static_cast<std::size_t>(std::ranges::count_if(due_, [&](NodeIndex node) {

@@ -11,8 +11,9 @@
 namespace ods::cli {
 
 Answer run_diff(const Arguments& arguments) {
-  if (arguments.base == "-" && arguments.path == "-")
+  if (arguments.base == "-" && arguments.path == "-") {
     throw Error("only one of BASE and PATH can be standard input");
+  }
   ReadOptions options;
   options.needs.graph = true;
   // A manifest file as the base is read as one, whatever --artifacts chooses for folders.

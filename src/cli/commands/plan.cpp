@@ -45,8 +45,9 @@ void warn_of_missing_sql(const Project& project, std::span<const NodeIndex> due)
 
 std::string as_selector(const Project& project, std::span<const NodeIndex> due) {
   std::string selector = select::pinned_selector(project, due);
-  if (selector.size() >= kLongestArgument)
+  if (selector.size() >= kLongestArgument) {
     log::warning("this selector is too long for one argument on Linux. Use --write-selection");
+  }
   return selector + '\n';
 }
 

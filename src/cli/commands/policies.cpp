@@ -8,8 +8,9 @@
 namespace ods::cli {
 
 Answer run_policies(const Arguments& arguments) {
-  if (arguments.summary && arguments.format == Format::Csv)
+  if (arguments.summary && arguments.format == Format::Csv) {
     throw Error("--summary has no CSV form. Use -o json or -o markdown");
+  }
   const Loaded loaded = load(arguments, locate(arguments.path, arguments.artifacts), {});
   require_match(
       arguments, {&loaded},
