@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <unordered_map>
@@ -131,17 +132,23 @@ class InfoSchemaReader {
 
   void read_nodes(const NodeTable& table) {
     const std::vector<NodeColumn> columns = node_columns(table.type, needs_);
+    const bool needs_config = table.type == ResourceType::Model || table.type == ResourceType::Snapshot;
+    bool last_left_no_trace = false;
     for (open(table.name); tables_.next_row();) {
       const auto row = tables_.row();
       const std::string& id = row[0].text;
       if (id.empty()) throw Error(fmt::format("{} has a row without a unique_id. {}", file_, kNextStep));
       bool is_enabled = row[1].text != "false";
+      // Unless tests are looked at by name, a row's config alone decides whether it leaves one.
+      const bool is_skipped = last_left_no_trace && row[2].is_repeat() && !looks_at_tests(needs_);
+      if (!is_enabled || is_skipped) node_ = {};
+      if (is_enabled && is_skipped) continue;
       if (is_enabled) {
         const json::Value node = as_manifest_node(id, columns, row.subspan(3));
-        const bool needs_config = table.type == ResourceType::Model || table.type == ResourceType::Snapshot;
         is_enabled = nodes_.add(id, table.type, node, parse_object(id, "config", row[2], needs_config));
-        builder_.add(nodes_);
       }
+      last_left_no_trace = is_enabled && nodes_.records.empty() && nodes_.state_use.empty();
+      builder_.add(nodes_);
       if (!is_enabled) disabled_.insert(hash_text(id));
     }
   }
@@ -165,6 +172,7 @@ class InfoSchemaReader {
   json::Value as_manifest_node(std::string_view id, std::span<const NodeColumn> columns,
                                std::span<const io::Cell> cells) {
     if (columns.empty()) return {};
+    if (node_.is_set() && std::ranges::all_of(cells, &io::Cell::is_repeat)) return node_;
     json::Writer out(0);
     out.begin_object();
     for (std::size_t i = 0; i < columns.size(); ++i) {
@@ -177,7 +185,7 @@ class InfoSchemaReader {
       }
     }
     node_text_.assign(std::move(out.end_object()).take());
-    return node_document_.parse(node_text_);
+    return node_ = node_document_.parse(node_text_);
   }
 
   void read_edges() {
@@ -215,6 +223,7 @@ class InfoSchemaReader {
   io::Buffer node_text_;
   json::Document cell_document_;
   json::Document node_document_;
+  json::Value node_;  ///< Of the row above, if that was read.
 };
 
 }  // namespace

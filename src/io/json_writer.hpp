@@ -22,6 +22,15 @@ class Writer {
   Writer& end_array() { return close(']'); }
   Writer& key(std::string_view key);
 
+  /// A key that is spelled in the source, and so needs no escapes.
+  Writer& key(const char* literal) {
+    begin_item();
+    text_ += '"';
+    text_.append(literal).append("\": ");
+    after_ = After::Key;
+    return *this;
+  }
+
   Writer& value(std::string_view text);
   Writer& value(Duration duration) { return value(duration.count()); }
   Writer& value(Instant instant) { return value(format_instant(instant)); }
@@ -46,12 +55,12 @@ class Writer {
   Writer& raw(std::string_view json);
 
   template <class T>
-  Writer& member(std::string_view name, const T& content) {
+  Writer& member(const auto& name, const T& content) {
     return key(name).value(content);
   }
 
   /// Writes null for empty text.
-  Writer& member_or_null(std::string_view name, std::string_view text) {
+  Writer& member_or_null(const char* name, std::string_view text) {
     return text.empty() ? key(name).null() : member(name, text);
   }
 

@@ -10,8 +10,9 @@ namespace ods::parquet_protocol {
 
 enum class Tag : std::uint32_t {
   Null,
-  Text,  ///< `size` bytes follow. Numbers and booleans are as in JSON; a timestamp is microseconds.
-  List,  ///< `size` Text frames follow.
+  Text,    ///< `size` bytes follow. Numbers and booleans are as in JSON; a timestamp is microseconds.
+  List,    ///< `size` Text frames follow.
+  Repeat,  ///< The same Text as in the row above. Most tests share one config.
   End,
   Failure,  ///< `size` bytes follow, which give the cause. Nothing comes after them.
 };

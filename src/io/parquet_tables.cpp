@@ -7,6 +7,7 @@
 #include <cstring>
 #include <utility>
 
+#include "io/threads.hpp"
 #include "ods/error.hpp"
 
 namespace ods::io {
@@ -40,7 +41,9 @@ std::vector<std::string> command_for(const fs::path& program, std::string_view f
 ParquetTables::ParquetTables(const fs::path& program, std::string_view footer_key,
                              std::vector<TableRequest> tables)
     : tables_(std::move(tables)),
-      reader_(command_for(program, footer_key, tables_), Process::Output::Captured, false) {}
+      reader_(command_for(program, footer_key, tables_), Process::Output::Captured, false) {
+  move_to_another_core(reader_.id());
+}
 
 const Cell& ParquetTables::open_next() {
   row_.resize(
@@ -59,6 +62,7 @@ bool ParquetTables::next_row() {
 void ParquetTables::read_cell(Cell& cell) {
   const Frame frame = read_frame();
   cell.tag = frame.tag;
+  if (cell.is_repeat()) return;
   cell.text = take(frame.tag == Tag::List ? 0 : frame.size);
   cell.items.resize(frame.tag == Tag::List ? frame.size : 0);
   for (std::string& item : cell.items) item = take(read_frame().size);

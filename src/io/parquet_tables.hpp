@@ -22,6 +22,7 @@ struct Cell {
   std::vector<std::string> items;
 
   [[nodiscard]] bool is_null() const { return tag == parquet_protocol::Tag::Null; }
+  [[nodiscard]] bool is_repeat() const { return tag == parquet_protocol::Tag::Repeat; }
   [[nodiscard]] bool is_list() const { return tag == parquet_protocol::Tag::List; }
 };
 

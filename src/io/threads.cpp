@@ -15,6 +15,14 @@ std::optional<cpu_set_t> allowed_cores() {
   return ::sched_getaffinity(0, sizeof cores, &cores) == 0 ? std::optional(cores) : std::nullopt;
 }
 
+std::optional<cpu_set_t> other_cores() {
+  auto cores = allowed_cores();
+  const int current = ::sched_getcpu();
+  if (!cores || current < 0) return std::nullopt;
+  CPU_CLR(static_cast<std::size_t>(current), &*cores);
+  return cores;
+}
+
 }  // namespace
 
 void Turns::wait_for(std::uint32_t number) const {
@@ -33,11 +41,13 @@ unsigned usable_cores() {
   return cores ? static_cast<unsigned>(CPU_COUNT(&*cores)) : std::thread::hardware_concurrency();
 }
 
+void move_to_another_core(pid_t process) {
+  if (const auto others = other_cores()) ::sched_setaffinity(process, sizeof *others, &*others);
+}
+
 std::jthread start_on_another_core(std::function<void()> work) {
-  auto others = allowed_cores();
-  const int current = ::sched_getcpu();
-  if (!others || current < 0) return std::jthread(std::move(work));
-  CPU_CLR(static_cast<std::size_t>(current), &*others);
+  const auto others = other_cores();
+  if (!others) return std::jthread(std::move(work));
 
   // Whichever of the two runs first makes the move. With one core it fails, and changes nothing.
   const auto move = [cores = *others](pthread_t thread) {

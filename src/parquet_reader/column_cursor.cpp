@@ -48,13 +48,23 @@ class TypedCursor final : public ColumnCursor {
     if (is_list_) {
       write_list(out);
     } else if (take_level()) {
-      out.add(Tag::Text, text_of(values_[next_value_++], *reader_->descr()));
+      write_text(out, text_of(values_[next_value_++], *reader_->descr()));
     } else {
+      above_.clear();
       out.add(Tag::Null);
     }
   }
 
  private:
+  void write_text(FrameWriter& out, std::string_view text) {
+    if (!text.empty() && text == above_) {
+      out.add(Tag::Repeat);
+    } else {
+      out.add(Tag::Text, text);
+      above_ = text;
+    }
+  }
+
   // Items are copied, as a list can run on into the next batch.
   void write_list(FrameWriter& out) {
     items_.clear();
@@ -86,6 +96,7 @@ class TypedCursor final : public ColumnCursor {
   std::size_t levels_ = 0;
   std::size_t next_level_ = 0;
   std::size_t next_value_ = 0;
+  std::string above_;
   std::vector<std::string> items_;
 };
 

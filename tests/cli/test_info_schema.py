@@ -117,6 +117,25 @@ def test_a_timestamp_is_read_in_any_unit(tables, unit):
     assert answer("policies", tables)["artifact"]["generated_at"] == "2027-01-02T00:00:00Z"
 
 
+@pytest.mark.parametrize("writer", ["duckdb", "arrow"])
+def test_rows_that_repeat_a_config_each_count(writer, tmp_path):
+    configs = [
+        {},
+        {},
+        {"state": {"typo": 1}},
+        {"state": {"typo": 1}},
+        {},
+        {"lag_tolerance": "1h"},
+        {"lag_tolerance": "1h"},
+    ]
+    derive(
+        manifest(model("a"), *(node(f"test.shop.t{n}", config=c) for n, c in enumerate(configs))),
+        tmp_path,
+        writer,
+    )
+    assert list(by_name(answer("audit", tmp_path, status=1)["findings"])) == ["t2", "t3", "t5", "t6"]
+
+
 def test_a_test_can_decide_the_default(tmp_path):
     derive(
         manifest(model("a"), node("test.shop.t", config={"state": {"require_fresh_data_from": "all"}})),
