@@ -42,15 +42,18 @@ void StateUse::add(std::size_t count, bool has_policy, std::string_view unique_i
   nodes += count;
 }
 
-bool NodeCollector::add(std::string_view unique_id, ResourceType type, json::Value node, json::Value config) {
+Collected NodeCollector::add(std::string_view unique_id, ResourceType type, json::Value node,
+                             json::Value config) {
   const ConfigFields fields(config);
-  if (fields.enabled.is_false()) return false;
+  if (fields.enabled.is_false()) return Collected::Disabled;
 
   NodeRecord record;
   Node& read = record.node;
   read.type = type;
-  if (can_configure_state(type)) read_settings(record, unique_id, node, fields);
-  if (!is_wanted(unique_id, read, node, config)) return true;
+  const bool configures_state = can_configure_state(type) && read_settings(record, unique_id, node, fields);
+  if (!is_wanted(unique_id, read, node, config)) {
+    return configures_state ? Collected::Something : Collected::Nothing;
+  }
 
   read.unique_id = unique_id;
   read.materialized = (fields.materialized.is_set() ? fields.materialized : node["materialized"]).string();
@@ -61,7 +64,7 @@ bool NodeCollector::add(std::string_view unique_id, ResourceType type, json::Val
   }
   describe(record, node, fields);
   records.push_back(std::move(record));
-  return true;
+  return Collected::Something;
 }
 
 void NodeCollector::clear() {
@@ -70,7 +73,7 @@ void NodeCollector::clear() {
   saw_merged_block = false;
 }
 
-void NodeCollector::read_settings(NodeRecord& record, std::string_view unique_id, json::Value node,
+bool NodeCollector::read_settings(NodeRecord& record, std::string_view unique_id, json::Value node,
                                   const ConfigFields& config) {
   MappedPolicy mapped = map_policy(config, needs_.written);
   record.node.policy = std::move(mapped.policy);
@@ -86,6 +89,7 @@ void NodeCollector::read_settings(NodeRecord& record, std::string_view unique_id
   if (needs_.written && is_buildable) {
     saw_merged_block |= keep_written(record, node, config, std::move(mapped.stated));
   }
+  return mapped.configures_state;
 }
 
 bool NodeCollector::is_wanted(std::string_view unique_id, Node& read, json::Value node, json::Value config) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <memory>
 #include <string>
@@ -35,21 +36,25 @@ struct StateUse {
   return needs.tests || !needs.tests_matching.empty() || !needs.details_of.empty();
 }
 
+/// What became of a node. `Something` is a record, or a count toward the defaults.
+enum class Collected : std::uint8_t { Disabled, Nothing, Something };
+
 /// Turns the nodes of any artifact format into records, keeping only what is needed.
 class NodeCollector {
  public:
   explicit NodeCollector(const Needs& needs) : needs_(needs) {}
 
-  /// `node` has a manifest's keys. Returns false if the node is disabled.
-  bool add(std::string_view unique_id, ResourceType type, json::Value node, json::Value config);
+  /// `node` has a manifest's keys.
+  Collected add(std::string_view unique_id, ResourceType type, json::Value node, json::Value config);
   void clear();
 
-  std::vector<NodeRecord> records;
+  std::deque<NodeRecord> records;
   std::map<std::string, StateUse, std::less<>> state_use;  ///< By package.
   bool saw_merged_block = false;
 
  private:
-  void read_settings(NodeRecord& record, std::string_view unique_id, json::Value node,
+  /// Returns whether the node configures dbt State.
+  bool read_settings(NodeRecord& record, std::string_view unique_id, json::Value node,
                      const ConfigFields& config);
   [[nodiscard]] bool is_wanted(std::string_view unique_id, Node& read, json::Value node, json::Value config);
   [[nodiscard]] bool is_wanted_test(std::string_view unique_id, Node& read, json::Value node,

@@ -22,7 +22,9 @@ std::vector<NodeRecord*> sort_by_id(std::deque<NodeRecord>& records, const Artif
   std::vector<std::pair<std::string_view, NodeRecord*>> keyed;
   keyed.reserve(records.size());
   for (NodeRecord& record : records) keyed.emplace_back(record.node.unique_id, &record);
-  std::sort(keyed.begin(), keyed.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+  const auto by_id = [](const auto& a, const auto& b) { return a.first < b.first; };
+  // dbt v2 writes them in order.
+  if (!std::is_sorted(keyed.begin(), keyed.end(), by_id)) std::sort(keyed.begin(), keyed.end(), by_id);
 
   std::vector<NodeRecord*> sorted;
   sorted.reserve(keyed.size());
@@ -59,6 +61,7 @@ void link_parents(std::deque<NodeRecord>& records, std::span<NodeRecord* const> 
 }  // namespace
 
 void ProjectBuilder::add(NodeCollector& collector) {
+  if (records_.empty()) records_.swap(collector.records);
   std::ranges::move(collector.records, std::back_inserter(records_));
   for (const auto& [package, use] : collector.state_use) {
     state_use_[package].add(use.nodes, use.example_has_policy, use.example);

@@ -34,8 +34,8 @@ File::~File() {
   if (descriptor_ >= 0) ::close(descriptor_);
 }
 
-bool File::read(Buffer& buffer, std::size_t count) const {
-  for (std::span<char> room = buffer.spare(count); !room.empty();) {
+bool File::read(Buffer& buffer, std::size_t count, std::size_t extra) const {
+  for (std::span<char> room = buffer.spare(count + extra); room.size() > extra;) {
     const ssize_t got = ::read(descriptor_, room.data(), room.size());
     if (got == 0) return false;
     if (got < 0 && errno == EINTR) continue;

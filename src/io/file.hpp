@@ -28,8 +28,9 @@ class File {
   [[nodiscard]] int descriptor() const { return descriptor_; }
   [[nodiscard]] const std::string& name() const { return name_; }
 
-  /// Appends `count` bytes to `buffer`. Returns false if the file ended first.
-  bool read(Buffer& buffer, std::size_t count) const;
+  /// Appends `count` bytes to `buffer`, and up to `extra` more if they are ready. Returns false if the file
+  /// ended first.
+  bool read(Buffer& buffer, std::size_t count, std::size_t extra = 0) const;
 
   /// Lets a pipe hold more, so that its two ends wait for each other less. Does nothing to a file.
   void widen_pipe() const;

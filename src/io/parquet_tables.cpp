@@ -79,7 +79,8 @@ std::string_view ParquetTables::take(std::size_t count) {
   if (buffer_.size() - taken_ < count) {
     const std::string rest(buffer_.text().substr(std::exchange(taken_, 0)));
     buffer_.assign(rest);
-    reader_.output().read(buffer_, std::max<std::size_t>(count, std::size_t{32} << 10U));
+    // Each read of a full pipe wakes the decoder, which costs more than the bytes do.
+    reader_.output().read(buffer_, count - buffer_.size(), std::size_t{512} << 10U);
     if (buffer_.size() < count) {
       fail(fmt::format("the Parquet reader stopped with status {}", reader_.wait()));
     }
@@ -89,8 +90,7 @@ std::string_view ParquetTables::take(std::size_t count) {
 }
 
 void ParquetTables::fail(std::string_view cause) const {
-  throw Error(fmt::format("{} is not a readable table: {}. Have dbt write it again",
-                          tables_[opened_ - 1].file.string(), cause));
+  throw Error(fmt::format("{} is not a readable table: {}. Have dbt write it again", file(), cause));
 }
 
 }  // namespace ods::io

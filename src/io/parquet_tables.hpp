@@ -40,6 +40,9 @@ class ParquetTables {
   bool next_row();
   [[nodiscard]] std::span<const Cell> row() const { return row_; }
 
+  /// Of the open table.
+  [[nodiscard]] std::string file() const { return tables_[opened_ - 1].file; }
+
  private:
   void read_cell(Cell& cell);
   parquet_protocol::Frame read_frame();
