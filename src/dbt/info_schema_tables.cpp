@@ -54,8 +54,9 @@ void InfoSchemaTables::read_nodes(const NodeTable& table) {
   for (open_next(); rows.next_row();) {
     const auto row = rows.row();
     const std::string& id = row[0].text;
-    if (id.empty())
+    if (id.empty()) {
       throw Error(fmt::format("{} has a row without a unique_id. {}", rows.file(), kRegenerateInfoSchema));
+    }
     const bool is_enabled = row[1].text != "false";
     // Unless tests are looked at by name, a row's config alone decides whether it leaves one.
     const bool is_skipped = last_left_no_trace && row[2].is_repeat() && !looks_at_tests(needs_);

@@ -85,6 +85,7 @@ Project ProjectBuilder::finish(Artifact artifact) && {
   project.artifact = std::move(artifact);
   project.config_keys = options_.needs.config_keys;
   project.nodes.reserve(sorted.size());
+  io::prefer_large_pages(project.nodes.data(), sorted.size() * sizeof(Node));
   std::vector<CodeDraft*> drafts;
   for (NodeRecord* record : sorted) {
     apply_defaults(record->node.policy, project.basis.defaults);

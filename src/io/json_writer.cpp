@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/unicode.hpp"
+#include "io/buffer.hpp"
 
 namespace ods::json {
 namespace {
@@ -58,6 +59,11 @@ Writer& Writer::raw(std::string_view json) {
   begin_item();
   text_ += json;
   return *this;
+}
+
+void Writer::reserve(std::size_t bytes) {
+  text_.reserve(bytes);
+  io::prefer_large_pages(text_.data(), bytes);
 }
 
 std::string Writer::take() && {

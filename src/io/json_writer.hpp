@@ -71,7 +71,7 @@ class Writer {
     return end_array();
   }
 
-  void reserve(std::size_t bytes) { text_.reserve(bytes); }
+  void reserve(std::size_t bytes);
 
   /// The text; it ends with a line break unless it is all one line.
   [[nodiscard]] std::string take() &&;
