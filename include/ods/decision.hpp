@@ -75,6 +75,8 @@ struct Decision {
   std::optional<Instant> due_at;  ///< When a node within its tolerance will be built.
 
   [[nodiscard]] bool builds() const { return action == Action::Build; }
+
+  bool operator==(const Decision&) const = default;
 };
 
 // The stable codes.

@@ -144,7 +144,7 @@ struct Artifact {
   std::string adapter;
   std::string invocation_id;
   std::optional<Instant> generated_at;
-  std::optional<Instant> started_at;  ///< When the invocation that wrote it did.
+  std::optional<Instant> started_at;  ///< As dbt gives it: a partial parse keeps an earlier run's.
   bool shows_written_text = false;    ///< It keeps settings as written, beside their resolved values.
   bool shows_merged_blocks = false;   ///< dbt merged `state` blocks key by key. Needs `written`.
   std::vector<std::string> warnings;

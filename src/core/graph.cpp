@@ -31,7 +31,7 @@ NodeSet spread(NodeSet nodes, std::size_t depth, Neighbours neighbours) {
 }
 
 // Every node left unordered has an unordered parent, so climbing from one must come round.
-[[noreturn]] void throw_cycle(const Project& project, const std::vector<std::size_t>& unordered_parents) {
+[[noreturn]] void throw_cycle(const Project& project, const std::vector<std::uint32_t>& unordered_parents) {
   const auto is_unordered = [&](NodeIndex node) { return unordered_parents[node] > 0; };
   const auto climb = [&](NodeIndex node) {
     return *std::ranges::find_if(project.nodes[node].parents, is_unordered);
@@ -58,7 +58,7 @@ Children::Children(const Project& project) : starts_(project.nodes.size() + 1) {
   }
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   children_.resize(starts_.back());
-  std::vector<std::size_t> next = starts_;
+  std::vector<std::uint32_t> next = starts_;
   for (NodeIndex child = 0; child < project.nodes.size(); ++child) {
     for (const NodeIndex parent : project.nodes[child].parents) children_[next[parent]++] = child;
   }
@@ -66,11 +66,11 @@ Children::Children(const Project& project) : starts_(project.nodes.size() + 1) {
 
 std::vector<NodeIndex> parents_first(const Project& project) {
   const Children children(project);
-  std::vector<std::size_t> unordered_parents(project.nodes.size());
+  std::vector<std::uint32_t> unordered_parents(project.nodes.size());
   std::vector<NodeIndex> order;
   order.reserve(project.nodes.size());
   for (NodeIndex node = 0; node < project.nodes.size(); ++node) {
-    unordered_parents[node] = project.nodes[node].parents.size();
+    unordered_parents[node] = static_cast<std::uint32_t>(project.nodes[node].parents.size());
     if (unordered_parents[node] == 0) order.push_back(node);
   }
   for (std::size_t done = 0; done < order.size(); ++done) {

@@ -18,7 +18,7 @@ class Children {
   }
 
  private:
-  std::vector<std::size_t> starts_;
+  std::vector<std::uint32_t> starts_;
   std::vector<NodeIndex> children_;
 };
 

@@ -31,13 +31,12 @@ Aftermath::Aftermath(const Environment& environment, const Facts& before, const 
   }
 }
 
-void Aftermath::complete(Build& build, NodeIndex node) {
+void Aftermath::complete(NodeIndex node, Footprint& footprint, Traces& traces) {
   const Code& code = facts_.code.nodes[node];
-  Footprint& footprint = build.footprint;
   if (!after_) return;
   Catalog& catalog = *after_->catalog();
-  if (!code.relation.empty()) {
-    build.seal = catalog.seal(facts_.project.nodes[node], code);
+  if (!code.traits->relation.empty()) {
+    traces.seal = catalog.seal(facts_.project.nodes[node], code);
     footprint.repeats = footprint.repeats && (run_.is_full_refresh || has_changed_rows(node));
     check_signal(node);
   }
@@ -48,8 +47,8 @@ void Aftermath::complete(Build& build, NodeIndex node) {
   }
   for (const std::string& name : writes) {
     // Another node's table has a seal of its own.
-    if (!catalog.is_built_here(name)) build.outputs[name] = catalog.seal(name);
-    if (code.hook == HookTime::Start && !name.ends_with(kCall)) {
+    if (!catalog.is_built_here(name)) traces.outputs[name] = catalog.seal(name);
+    if (code.traits->hook == HookTime::Start && !name.ends_with(kCall)) {
       footprint.repeats |= !before_ || before_->seal(name) != catalog.seal(name);
     }
   }
@@ -66,7 +65,7 @@ void Aftermath::complete(Build& build, NodeIndex node) {
 }
 
 bool Aftermath::has_changed_rows(NodeIndex node) {
-  const std::string& relation = facts_.code.nodes[node].relation;
+  const std::string& relation = facts_.code.nodes[node].traits->relation;
   if (!before_) return true;
   Catalog& catalog = *after_->catalog();
   if (catalog.survey().traits.scans_are_free) {
@@ -81,7 +80,7 @@ bool Aftermath::has_changed_rows(NodeIndex node) {
 
 void Aftermath::check_signal(NodeIndex node) {
   const Node& built = facts_.project.nodes[node];
-  const std::string& relation = facts_.code.nodes[node].relation;
+  const std::string& relation = facts_.code.nodes[node].traits->relation;
   const Observation* is = find_in(after_->catalog()->survey().relations, relation);
   if (!before_ || built.materialized != "table" || is == nullptr || !is->signals.metadata) return;
   const Observation* was = find_in(before_->survey().relations, relation);
@@ -93,8 +92,9 @@ void Aftermath::check_signal(NodeIndex node) {
 }
 
 void Aftermath::follow_outputs(Build& build) {
-  if (!before_ || !after_) return;
-  for (auto& [name, left] : build.outputs) {
+  if (!before_ || !after_ || build.traces->outputs.empty()) return;
+  Traces traces = *build.traces;
+  for (auto& [name, left] : traces.outputs) {
     if (!moved_.relations.contains(name) || before_->seal(name) != left) continue;
     const bool was_ours = std::ranges::any_of(run_.results, [&, &written = name](const auto& result) {
       return std::ranges::any_of(result.second.footprint.writes, [&](const std::string& write) {
@@ -103,6 +103,7 @@ void Aftermath::follow_outputs(Build& build) {
     });
     if (was_ours) left = after_->catalog()->seal(name);
   }
+  build.traces = Shared(std::move(traces));
 }
 
 void Aftermath::remember(Environment& environment) {

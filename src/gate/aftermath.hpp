@@ -14,7 +14,7 @@ class Aftermath {
   [[nodiscard]] const Changing& moved() const { return moved_; }
 
   /// Adds its seal, its outputs, and whether it may change again.
-  void complete(Build& build, NodeIndex node);
+  void complete(NodeIndex node, Footprint& footprint, Traces& traces);
 
   /// Follows the changes that this run made to tables which the hooks of a reused node also write to.
   void follow_outputs(Build& build);

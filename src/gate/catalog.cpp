@@ -15,7 +15,7 @@ Catalog::Catalog(const Survey& survey, const Project& project, const Codebase& c
       database_(survey.date.empty() ? recorded.database.value_or(code.usual_database) : survey.database),
       search_path_(survey.date.empty() ? recorded.search_path : survey.search_path) {
   for (NodeIndex index = 0; index < project.nodes.size(); ++index) {
-    const std::string& relation = code.nodes[index].relation;
+    const std::string& relation = code.nodes[index].traits->relation;
     if (!relation.empty() && is_gated(project.nodes[index])) built_here_.insert(relation);
   }
 }
@@ -130,9 +130,9 @@ std::optional<Seal> Catalog::seal(std::string_view name) {
 }
 
 std::optional<Seal> Catalog::seal(const Node& node, const Code& code) {
-  std::optional<Seal> found = seal(code.relation);
+  std::optional<Seal> found = seal(code.traits->relation);
   if (storage_of(node) == Storage::File) {
-    const auto rows = contents(code.relation);
+    const auto rows = contents(code.traits->relation);
     if (found) found->rows = rows;
   }
   return found;

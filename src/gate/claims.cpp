@@ -13,7 +13,7 @@ Claim claim_of(const Facts& facts, std::span<const NodeIndex> nodes) {
   Claim claim{.warehouse = warehouse_of(facts.evidence), .relations = {}};
   for (const NodeIndex node : nodes) {
     const Code& code = facts.code.nodes[node];
-    if (!code.relation.empty()) claim.relations.insert(code.key.relation);
+    if (!code.traits->relation.empty()) claim.relations.insert(code.key.relation);
   }
   return claim;
 }
@@ -35,7 +35,8 @@ NodeSet uncontested(NodeSet selected, const Environment& environment, const Code
     const auto covers = [&](const Claim& claim) {
       return claim.covers(environment, code.nodes[node].key.relation);
     };
-    if (!code.nodes[node].relation.empty() && std::ranges::any_of(claims, covers)) selected[node] = false;
+    if (!code.nodes[node].traits->relation.empty() && std::ranges::any_of(claims, covers))
+      selected[node] = false;
   }
   return selected;
 }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/range_set.hpp"
 #include "core/shared.hpp"
 #include "gate/survey.hpp"
 #include "ods/project.hpp"
@@ -14,16 +15,24 @@
 
 namespace ods::gate {
 
+/// The part of a key that is about how a node's SQL is run. Generic tests of one kind have the same.
+struct Setup {
+  CodeHash config{};
+  /// What reaches the warehouse but leaves its rows alone: descriptions, grants, indexes.
+  CodeHash extras{};
+  CodeHash macros{};  ///< Those that its hooks, its materialization and `on-run-start` can reach.
+  std::optional<CodeHash> values{};  ///< The target, and what those macros can read from Jinja's context.
+
+  bool operator==(const Setup&) const = default;
+  [[nodiscard]] Hash likeness() const { return hash_of(config, extras, macros); }
+};
+
 /// What decides a node's result, apart from its inputs. Parts that need a survey are empty without one.
 struct Key {
   CodeHash relation{};
-  CodeHash config{};
-  CodeHash
-      extras{};     ///< What reaches the warehouse but leaves its rows alone: descriptions, grants, indexes.
-  CodeHash text{};  ///< Its template, or a seed's or unit test's rows.
-  CodeHash macros{};  ///< Those that its hooks, its materialization and `on-run-start` can reach.
-  std::optional<CodeHash> values;     ///< The target, and what those macros can read from Jinja's context.
+  CodeHash text{};                    ///< Its template, or a seed's or unit test's rows.
   std::optional<CodeHash> rendering;  ///< Its template, and all that its compiled SQL can depend on.
+  Shared<Setup> setup;
 
   bool operator==(const Key&) const = default;
 };
@@ -60,39 +69,43 @@ struct SourceProbes {
   bool is_filtered = false;
 };
 
-/// Positions in `Codebase::ingredients`. Many nodes share one list.
-using Ingredients = std::shared_ptr<const std::vector<std::uint32_t>>;
+/// Positions in `Codebase::ingredients`. What one macro leads to is mostly numbered in a row.
+using Ingredients = RangeSet;
 
 /// What a node's template, or its hooks, can read.
 struct Uses {
-  std::vector<Ingredients> ingredients{};
+  Ingredients ingredients{};
   std::string unknown{};  ///< Something which no key can cover.
 
   bool operator==(const Uses&) const = default;
+};
+
+/// What kind of thing a node's code is. Generic tests of one kind have the same.
+struct Traits {
+  std::string relation{};  ///< As `sql::plain_name` gives it; empty if it has none.
+  Uses in_template{};
+  Uses in_hooks{};
+  sql::Clock template_clock = sql::Clock::None;  ///< What Jinja computes from the clock.
+  bool prints_run = false;                       ///< Its SQL holds the run's id or start time as a literal.
+  bool can_render = false;   ///< Rendering it writes nothing, and gives the SQL that a build would run.
+  bool may_reshape = false;  ///< Its columns can change when its key does not.
+  /// It searches the graph or the catalog, so it may read a source that it does not declare.
+  bool picks_sources = false;
+  bool reports_on_run = false;     ///< A project hook that reads which nodes were built.
+  std::optional<HookTime> hook{};  ///< For a project hook.
+  std::optional<BatchSize> batch{};
+  std::optional<NodeIndex> tested_model{};  ///< For a unit test.
+  std::optional<Duration> lifetime{};       ///< The warehouse drops its table this long after a build.
+  std::shared_ptr<const SourceProbes> probes{};
+
+  bool operator==(const Traits&) const = default;
 };
 
 /// What the gate knows of a node before it runs.
 struct Code {
   Key key;
   std::optional<CodeHash> sql;  ///< Its compiled SQL, less comments and stamps, if that is at hand.
-  std::string relation;         ///< As `sql::plain_name` gives it; empty if it has none.
-  Shared<Uses> in_template;
-  Shared<Uses> in_hooks;
-  sql::Clock template_clock = sql::Clock::None;  ///< What Jinja computes from the clock.
-  bool is_sql_decisive = false;  ///< It may have been compiled with other values than the key holds.
-  bool prints_run = false;       ///< Its SQL holds the run's id or start time as a literal.
-  bool can_render = false;       ///< Rendering it writes nothing, and gives the SQL that a build would run.
-  bool may_reshape = false;      ///< Its columns can change when its key does not.
-  /// It searches the graph or the catalog, so it may read a source that it does not declare.
-  bool picks_sources = false;
-  bool reports_on_run = false;   ///< A project hook that reads which nodes were built.
-  std::optional<HookTime> hook;  ///< For a project hook.
-  std::optional<BatchSize> batch;
-  std::optional<NodeIndex> tested_model;  ///< For a unit test.
-  std::optional<Duration> lifetime;       ///< The warehouse drops its table this long after a build.
-  std::shared_ptr<const SourceProbes> probes;
-  /// What its templates name, if its last footprint may not hold.
-  std::shared_ptr<const Footprint> foreseen;
+  Shared<Traits> traits;
 };
 
 /// A macro, or a value that templates read, such as `var rate`.
@@ -103,12 +116,16 @@ struct Ingredient {
 
 struct Codebase {
   std::vector<Code> nodes;  ///< One for each of the project's.
+  /// What a node's templates name, if its last footprint may not hold. Only a survey has a use for it.
+  std::map<NodeIndex, Shared<Footprint>> foreseen;
   std::vector<Ingredient> ingredients;
   ByName<SchemaName> schemas;  ///< How the project spells those of its nodes and sources.
   std::string usual_database;  ///< Where its nodes are built, which is likely to be the default one.
   /// The relation that a `ref` of a node may lead to, if that node is not selected.
   std::map<NodeIndex, std::string> deferred_to;
-  bool defers = false;                    ///< A `ref` may lead to another environment's relation.
+  bool is_sql_decisive =
+      false;            ///< The nodes' SQL may have been compiled with other values than their keys hold.
+  bool defers = false;  ///< A `ref` may lead to another environment's relation.
   std::optional<CodeHash> warning_rules;  ///< Empty if dbt's flags are not known.
   const sql::Dialect* dialect = &sql::dialect_of("");
 };

@@ -13,14 +13,14 @@ void look_at_footprint(Inputs& inputs, const Code& code, const Footprint& footpr
   for (const std::string& name : footprint.writes) {
     for (const std::string& full_name : inputs.catalog()->candidates(name)) inputs.catalog()->seal(full_name);
   }
-  if (footprint.repeats && !code.relation.empty()) inputs.catalog()->contents(code.relation);
+  if (footprint.repeats && !code.traits->relation.empty()) inputs.catalog()->contents(code.traits->relation);
 }
 
 void look_at_relation(Inputs& inputs, const Facts& facts, NodeIndex node, bool is_selected) {
   const Code& code = facts.code.nodes[node];
   const auto seal = inputs.catalog()->seal(facts.project.nodes[node], code);
   if (is_selected) return;
-  inputs.outside().relation(code.relation);
+  inputs.outside().relation(code.traits->relation);
   // dbt defers only where a node has no relation of its own.
   const auto deferred = facts.code.deferred_to.find(node);
   if (deferred != facts.code.deferred_to.end() && !(seal && seal->exists)) {
@@ -34,7 +34,7 @@ NodeSet with_what_they_read(const Facts& facts, NodeSet nodes) {
   NodeSet is_read(nodes.size());
   for (const NodeIndex at : children_first(project)) {
     const Node& node = project.nodes[at];
-    const bool runs = (nodes[at] && is_gated(node)) || facts.code.nodes[at].hook;
+    const bool runs = (nodes[at] && is_gated(node)) || facts.code.nodes[at].traits->hook;
     if (runs || (is_read[at] && !node.holds_data())) {
       for (const NodeIndex parent : node.parents) is_read[parent] = true;
     }
@@ -54,14 +54,17 @@ void measure_for(Inputs& inputs, const Facts& facts, const Environment& recorded
     const Code& code = facts.code.nodes[index];
     const Build* last = last_build(recorded, node);
     if (node.type == ResourceType::Source || node.is_external) inputs.pass_ungated(index);
-    if (is_gated(node) && !code.relation.empty()) look_at_relation(inputs, facts, index, selected[index]);
+    if (is_gated(node) && !code.traits->relation.empty())
+      look_at_relation(inputs, facts, index, selected[index]);
     if (node.holds_data() && !selected[index]) continue;
-    if (last != nullptr) look_at_footprint(inputs, code, last->footprint);
-    if (code.foreseen) look_at_footprint(inputs, code, *code.foreseen);
-    needs_every_source |= code.foreseen && code.picks_sources;
+    if (last != nullptr) look_at_footprint(inputs, code, *last->footprint);
+    if (const auto* foreseen = find_in(facts.code.foreseen, index)) {
+      look_at_footprint(inputs, code, **foreseen);
+      needs_every_source |= code.traits->picks_sources;
+    }
   }
   for (NodeIndex index = 0; needs_every_source && index < needed.size(); ++index) {
-    const std::string& relation = facts.code.nodes[index].relation;
+    const std::string& relation = facts.code.nodes[index].traits->relation;
     if (facts.project.nodes[index].type == ResourceType::Source && !relation.empty()) {
       inputs.outside().relation(relation);
     }
@@ -85,8 +88,8 @@ SurveyRequest needed_to_record(const Facts& facts, const Environment& recorded, 
     ran[index] = result != nullptr;
     if (result != nullptr) look_at_footprint(inputs, code, result->footprint);
     // A view may have been dropped with its parent.
-    if (is_gated(facts.project.nodes[index]) && !code.relation.empty()) {
-      inputs.catalog()->is_listed(code.relation);
+    if (is_gated(facts.project.nodes[index]) && !code.traits->relation.empty()) {
+      inputs.catalog()->is_listed(code.traits->relation);
     }
   }
   measure_for(inputs, facts, recorded, ran);

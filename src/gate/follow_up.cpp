@@ -5,7 +5,7 @@
 namespace ods::gate {
 namespace {
 
-bool is_held(const std::optional<Decision>& decision) {
+bool is_held(const Shared<Decision>& decision) {
   return decision &&
          (decision->reason == Reason::WithinTolerance || decision->reason == Reason::WaitingForQuorum);
 }
@@ -40,7 +40,7 @@ std::optional<PlanOptions> follow_up(const Facts& after, const Decisions& decisi
                                 project.nodes[*failures[node]].unique_id);
       again.selected[node] = true;
     }
-    const std::string& relation = after.code.nodes[node].relation;
+    const std::string& relation = after.code.nodes[node].traits->relation;
     const bool can_be_dropped =
         project.nodes[node].is_view() || project.nodes[node].materialized == "materialized_view";
     if (can_be_dropped && survey.schemas.contains(relation.substr(0, relation.rfind('.'))) &&

@@ -18,13 +18,13 @@ std::optional<Catalog> catalog_of(const Facts& facts, const Environment& recorde
 NodeSet find_read_stamps(const Project& project, const Environment& recorded) {
   NodeSet is_read(project.nodes.size());
   if (std::ranges::none_of(recorded.nodes, [](const auto& entry) {
-        return entry.second.build && entry.second.build->footprint.computes_with_stamp;
+        return entry.second.build && entry.second.build->footprint->computes_with_stamp;
       })) {
     return is_read;
   }
   for (const NodeIndex index : children_first(project)) {
     const Build* build = last_build(recorded, project.nodes[index]);
-    if (is_read[index] || (build != nullptr && build->footprint.computes_with_stamp)) {
+    if (is_read[index] || (build != nullptr && build->footprint->computes_with_stamp)) {
       for (const NodeIndex parent : project.nodes[index].parents) is_read[parent] = true;
     }
   }
@@ -47,7 +47,7 @@ Inputs::Inputs(const Facts& facts, const Environment& recorded, const Changing& 
 }
 
 std::span<const NamedInput> Inputs::of(NodeIndex node, const Footprint& footprint) {
-  const auto tested = facts_.code.nodes[node].tested_model;
+  const auto tested = facts_.code.nodes[node].traits->tested_model;
   const std::vector<NodeIndex>& parents = facts_.project.nodes[tested.value_or(node)].parents;
   list_.clear();
   mocked_.assign(tested ? parents.size() : 0, Input());
@@ -97,8 +97,9 @@ sql::Clock Inputs::clock_of(NodeIndex node, const Footprint& footprint) const {
       (footprint.is_random && counts_all)) {
     return sql::Clock::Instant;
   }
-  return policy.compare_unrendered_code ? footprint.clock
-                                        : std::max(footprint.clock, facts_.code.nodes[node].template_clock);
+  return policy.compare_unrendered_code
+             ? footprint.clock
+             : std::max(footprint.clock, facts_.code.nodes[node].traits->template_clock);
 }
 
 bool Inputs::refreshes_itself(const Node& node) const {
@@ -114,8 +115,9 @@ void Inputs::pass_ungated(NodeIndex node) {
   if (passing.type == ResourceType::Source) {
     passed_[node] = outside_.source(passing, code);
   } else if (passing.is_external) {
-    passed_[node] = catalog_ && !code.relation.empty() ? outside_.named(code.relation)
-                                                       : in_doubt(Reason::ExternalParent, passing.unique_id);
+    passed_[node] = catalog_ && !code.traits->relation.empty()
+                        ? outside_.named(code.traits->relation)
+                        : in_doubt(Reason::ExternalParent, passing.unique_id);
   } else if (passing.is_ephemeral()) {
     passed_[node] = combine(of(node, {}));
   }
@@ -125,16 +127,16 @@ Input& Inputs::pass_build(NodeIndex node, const Build& build, CodeHash columns) 
   const Node& passing = facts_.project.nodes[node];
   Input input{.version = {CodeHash{}, build.rows}, .data_change = {passing.unique_id, build.finished_at}};
   if (storage_of(passing) == Storage::View) {
-    input = combine(of(node, build.footprint));
-    input.read_clock(clock_of(node, build.footprint), passing.unique_id);
-    input.is_volatile |= build.footprint.has_stamp || build.footprint.is_random;
+    input = combine(of(node, *build.footprint));
+    input.read_clock(clock_of(node, *build.footprint), passing.unique_id);
+    input.is_volatile |= build.footprint->has_stamp || build.footprint->is_random;
     input.replaced = {};
     // Until it is built again it passes on its old logic, though the functions that it calls have changed.
     if (input.version.code) mix(input.version.data, *input.version.code);
-    if (build.footprint.follows_data) mix(input.version.data, build.rows);
+    if (build.footprint->follows_data) mix(input.version.data, build.rows);
   }
   const Observation* seen =
-      catalog_ ? find_in(catalog_->survey().relations, facts_.code.nodes[node].relation) : nullptr;
+      catalog_ ? find_in(catalog_->survey().relations, facts_.code.nodes[node].traits->relation) : nullptr;
   if (seen != nullptr && seen->has_access_policy) input.weakly_measured = passing.unique_id;
   input.version.code = hash_of<CodeHash>(build.logic, columns);
   input.code_change = {passing.unique_id, build.finished_at};
@@ -151,7 +153,7 @@ void Inputs::pass_as_it_is(NodeIndex node, const NodeState* state) {
   const Code& code = facts_.code.nodes[node];
   const bool is_sound = state != nullptr && state->attempt == Attempt::Built && state->build &&
                         state->build->key && state->build->key->relation == code.key.relation;
-  if (!catalog_ || code.relation.empty()) {
+  if (!catalog_ || code.traits->relation.empty()) {
     is_sound ? pass_build(node, *state->build, CodeHash{}) : pass_unknown(node);
     return;
   }
@@ -166,20 +168,20 @@ void Inputs::pass_as_it_is(NodeIndex node, const NodeState* state) {
     passed_[node] = std::move(input);
     return;
   }
-  const bool is_intact = is_sound && seal && seal == state->build->seal;
+  const bool is_intact = is_sound && seal && seal == state->build->traces->seal;
   const auto has_input = [&](NodeIndex parent) {
-    return std::ranges::count(state->build->inputs, facts_.project.nodes[parent].unique_id,
+    return std::ranges::count(*state->build->inputs, facts_.project.nodes[parent].unique_id,
                               &NamedVersion::name) > 0;
   };
   const bool is_view = storage_of(passing) == Storage::View;
   if (!is_sound || !seal || (is_view && (!is_intact || !std::ranges::all_of(passing.parents, has_input)))) {
-    passed_[node] = outside_.relation(code.relation);
+    passed_[node] = outside_.relation(code.traits->relation);
     return;
   }
 
   Input& input = pass_build(node, *state->build, seal->columns);
   if (!is_intact) mix(input.version.data, seal->exists, seal->rows.value_or(DataHash{}));
-  if (changing_.relations.contains(code.relation) || (refreshes_itself(passing) && !seal->rows)) {
+  if (changing_.relations.contains(code.traits->relation) || (refreshes_itself(passing) && !seal->rows)) {
     input.version.data.reset();
   }
 }

@@ -31,16 +31,17 @@ std::optional<Reason> doubt_about(const Freshness* measured, const InputState* k
 
 Input Outside::source(const Node& node, const Code& code) {
   Input input = catalog_ != nullptr ? source_by_survey(node, code) : source_by_freshness(node);
-  if (catalog_ == nullptr && !code.relation.empty()) relation(code.relation);  // For `was_read`.
-  if (changing_.all_outside || changing_.relations.contains(code.relation)) {
+  if (catalog_ == nullptr && !code.traits->relation.empty())
+    relation(code.traits->relation);  // For `was_read`.
+  if (changing_.all_outside || changing_.relations.contains(code.traits->relation)) {
     input.version.data.reset();
     input.data_change = {node.unique_id, kThisRun};
   }
   // People know a source by its name in the project.
   for (std::string_view* name : {&input.code_change.name, &input.data_change.name}) {
-    if (*name == code.relation) *name = node.unique_id;
+    if (*name == code.traits->relation) *name = node.unique_id;
   }
-  if (input.doubt && input.doubt->subject == code.relation) input.doubt->subject = node.unique_id;
+  if (input.doubt && input.doubt->subject == code.traits->relation) input.doubt->subject = node.unique_id;
   return input;
 }
 
@@ -57,11 +58,11 @@ Input Outside::source_by_freshness(const Node& node) {
 }
 
 Input Outside::source_by_survey(const Node& node, const Code& code) {
-  Input input =
-      code.relation.empty() ? in_doubt(Reason::UndeclaredTable, node.unique_id) : relation(code.relation);
+  Input input = code.traits->relation.empty() ? in_doubt(Reason::UndeclaredTable, node.unique_id)
+                                              : relation(code.traits->relation);
   const InputState* known = catalog_->last_known(node.unique_id);
   const SourceProbes none;
-  const SourceProbes& probes = code.probes ? *code.probes : none;
+  const SourceProbes& probes = code.traits->probes ? *code.traits->probes : none;
   if (!input.exists) {
     catalog_->note(node.unique_id).needs_rows_read = false;
     return input;
@@ -99,8 +100,8 @@ void Outside::add_row_probe(Input& input, const Node& node, const Code& code) {
   const Survey& survey = catalog_->survey();
   const bool has_version = !input.doubt;
   // Where versions come from metadata alone, the field also checks that they move.
-  const bool is_wanted = code.probes && code.probes->rows &&
-                         (!has_version || (code.probes->has_field && !survey.traits.scans_are_free));
+  const bool is_wanted = code.traits->probes && code.traits->probes->rows &&
+                         (!has_version || (code.traits->probes->has_field && !survey.traits.scans_are_free));
   catalog_->note(node.unique_id).needs_rows_read = is_wanted;
   if (!is_wanted) {
     if (!has_version) put_in_doubt(input, Reason::SourceUnmeasured, node, "; give it a loaded_at_field");
@@ -108,7 +109,7 @@ void Outside::add_row_probe(Input& input, const Node& node, const Code& code) {
   }
 
   const std::string probe = node.unique_id + " rows";
-  const ProbeAnswer* answer = catalog_->answer(probe, *code.probes->rows);
+  const ProbeAnswer* answer = catalog_->answer(probe, *code.traits->probes->rows);
   if (answer == nullptr) {
     if (!has_version) {
       put_in_doubt(input, Reason::SourceUnmeasured, node, error_of(*catalog_, probe, "loaded_at_field"));
@@ -130,14 +131,14 @@ void Outside::add_row_probe(Input& input, const Node& node, const Code& code) {
   }
   mix(input.version.data, answer->row);
 
-  const InputState* table = catalog_->last_known(code.relation);
-  const Observation* seen = find_in(survey.relations, code.relation);
+  const InputState* table = catalog_->last_known(code.traits->relation);
+  const Observation* seen = find_in(survey.relations, code.traits->relation);
   const bool field_moved = known != nullptr && known->needs_rows_read && known->version != answer->row &&
-                           !code.probes->column.empty() && !code.probes->is_filtered;
+                           !code.traits->probes->column.empty() && !code.traits->probes->is_filtered;
   // A load between the two readings of the last survey would show in one of them only.
   if (field_moved && table != nullptr && seen != nullptr && seen->signals.metadata &&
       seen->signals.metadata == table->signals.metadata && seen->altered_at < known->measured_at) {
-    stuck_version_ = code.relation;
+    stuck_version_ = code.traits->relation;
   }
 }
 

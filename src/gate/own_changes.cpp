@@ -1,7 +1,5 @@
 #include "gate/own_changes.hpp"
 
-#include "core/text.hpp"
-
 namespace ods::gate {
 namespace {
 
@@ -9,36 +7,22 @@ Decision due(Reason reason, std::string detail = {}) {
   return {Action::Build, reason, {}, std::move(detail)};
 }
 
-/// The macros and values that are not as they were when the node was built, or else `otherwise`.
-std::string name_changes(const Facts& facts, const Environment& recorded, std::span<const Ingredients> lists,
-                         const Build& last, std::string_view otherwise) {
-  std::set<std::string_view> names;
-  for (const Ingredients& list : lists) {
-    for (const std::uint32_t position : *list) {
-      const Ingredient& ingredient = facts.code.ingredients[position];
-      const IngredientState* known = find_in(recorded.ingredients, ingredient.name);
-      if (known == nullptr || known->hash != ingredient.hash || known->changed_at > last.finished_at) {
-        names.insert(ingredient.name);
-      }
-    }
-  }
-  return names.empty() ? std::string(otherwise) : list_some(std::vector(names.begin(), names.end()), 3);
-}
-
-bool is_template_trusted(const Node& node, const Code& code, const Key& built) {
+bool is_template_trusted(const Node& node, const Code& code, const Key& built, bool is_sql_decisive) {
   if (node.policy.compare_unrendered_code && code.key.text == built.text) return true;
-  return is_same(code.key.rendering, built.rendering) && code.in_template->unknown.empty() &&
-         !code.is_sql_decisive;
+  return is_same(code.key.rendering, built.rendering) && code.traits->in_template.unknown.empty() &&
+         !is_sql_decisive;
 }
 
-std::optional<Decision> from_template(const Facts& facts, const Environment& recorded, NodeIndex index,
+std::optional<Decision> from_template(const Facts& facts, const ChangedIngredients& changed, NodeIndex index,
                                       std::optional<CodeHash> sql, const Build& last) {
   const Node& node = facts.project.nodes[index];
   const Code& code = facts.code.nodes[index];
-  if (is_template_trusted(node, code, *last.key) || is_same(sql, last.sql)) return std::nullopt;
+  const bool is_sql_decisive = facts.code.is_sql_decisive && code.sql;
+  if (is_template_trusted(node, code, *last.key, is_sql_decisive) || is_same(sql, last.sql))
+    return std::nullopt;
   // With an unknown in it, its SQL may differ on any run. That is new data, unless a rendering shows it.
   if (is_same(code.key.rendering, last.key->rendering) &&
-      !(sql && (code.can_render || code.is_sql_decisive))) {
+      !(sql && (code.traits->can_render || is_sql_decisive))) {
     return std::nullopt;
   }
 
@@ -50,20 +34,21 @@ std::optional<Decision> from_template(const Facts& facts, const Environment& rec
   const bool is_rows = is_seed || node.type == ResourceType::UnitTest;
   const Reason reason = is_rows ? Reason::ContentChanged : Reason::SqlChanged;
   if (code.key.text != last.key->text) return due(reason, is_rows ? "its content" : "its SQL");
-  return due(reason, name_changes(facts, recorded, code.in_template->ingredients, last,
+  return due(reason, changed.name(code.traits->in_template.ingredients, last,
                                   is_rows ? "its model" : "its compiled SQL"));
 }
 
 std::optional<Decision> from_seal(const Node& node, const Code& code, const Seal& now, const Build& last,
                                   bool refreshes_itself) {
   // A custom materialization may leave no relation at all.
-  if (!now.exists && (!last.seal || last.seal->exists)) return due(Reason::RelationMissing, code.relation);
+  if (!now.exists && (!last.traces->seal || last.traces->seal->exists))
+    return due(Reason::RelationMissing, code.traits->relation);
   if (node.policy.ignore_external_modifications) return std::nullopt;
-  if (!last.seal || (now.rows && !last.seal->rows)) return due(Reason::Unsealed);
-  const bool rows_differ = now.rows && now.rows != last.seal->rows && !refreshes_itself;
-  if (now.exists != last.seal->exists || now.columns != last.seal->columns || now.shape != last.seal->shape ||
-      rows_differ) {
-    return due(Reason::ModifiedOutside, code.relation);
+  if (!last.traces->seal || (now.rows && !last.traces->seal->rows)) return due(Reason::Unsealed);
+  const bool rows_differ = now.rows && now.rows != last.traces->seal->rows && !refreshes_itself;
+  if (now.exists != last.traces->seal->exists || now.columns != last.traces->seal->columns ||
+      now.shape != last.traces->seal->shape || rows_differ) {
+    return due(Reason::ModifiedOutside, code.traits->relation);
   }
   return std::nullopt;
 }
@@ -93,25 +78,25 @@ std::optional<Decision> from_attempt(Attempt attempt) {
   return std::nullopt;
 }
 
-std::optional<Decision> from_code(const Facts& facts, const Environment& recorded, NodeIndex node,
+std::optional<Decision> from_code(const Facts& facts, const ChangedIngredients& changed, NodeIndex node,
                                   std::optional<CodeHash> sql, const Build& last) {
   const Code& code = facts.code.nodes[node];
   const Key& built = *last.key;
   if (code.key.relation != built.relation) return due(Reason::RelationChanged);
-  if (auto change = from_template(facts, recorded, node, sql, last)) return change;
-  if (code.key.config != built.config) return due(Reason::ConfigChanged, "its config");
-  if (code.key.macros != built.macros ||
-      (code.key.values && built.values && code.key.values != built.values)) {
-    return due(Reason::MacrosChanged, name_changes(facts, recorded, code.in_hooks->ingredients, last,
-                                                   "something that its hooks read"));
+  if (auto change = from_template(facts, changed, node, sql, last)) return change;
+  if (code.key.setup->config != built.setup->config) return due(Reason::ConfigChanged, "its config");
+  if (code.key.setup->macros != built.setup->macros ||
+      (code.key.setup->values && built.setup->values && code.key.setup->values != built.setup->values)) {
+    return due(Reason::MacrosChanged,
+               changed.name(code.traits->in_hooks.ingredients, last, "something that its hooks read"));
   }
   return std::nullopt;
 }
 
 std::optional<Decision> from_unknowns(const Code& code) {
-  if (!code.in_hooks->unknown.empty()) return due(Reason::DynamicHook, code.in_hooks->unknown);
-  if (!code.in_template->unknown.empty() && !code.sql) {
-    return due(Reason::DynamicTemplate, code.in_template->unknown);
+  if (!code.traits->in_hooks.unknown.empty()) return due(Reason::DynamicHook, code.traits->in_hooks.unknown);
+  if (!code.traits->in_template.unknown.empty() && !code.sql) {
+    return due(Reason::DynamicTemplate, code.traits->in_template.unknown);
   }
   return std::nullopt;
 }
@@ -127,14 +112,14 @@ std::optional<Decision> from_warehouse(Inputs& inputs, const Node& node, const C
                     error != nullptr ? *error : "the survey did not cover it");
   };
 
-  if (!code.relation.empty()) {
+  if (!code.traits->relation.empty()) {
     const auto now = catalog->seal(node, code);
-    if (!now) return unseen(code.relation);
+    if (!now) return unseen(code.traits->relation);
     if (auto change = from_seal(node, code, *now, last, inputs.refreshes_itself(node))) return change;
   }
-  if (!last.key->values) return due(Reason::Unsealed);
+  if (!last.key->setup->values) return due(Reason::Unsealed);
   if (node.policy.ignore_external_modifications) return std::nullopt;
-  for (const auto& [name, left] : last.outputs) {
+  for (const auto& [name, left] : last.traces->outputs) {
     const auto now = catalog->seal(name);
     if (!now) return unseen(name);
     if (now != left) return due(Reason::ModifiedOutside, name);
@@ -144,11 +129,13 @@ std::optional<Decision> from_warehouse(Inputs& inputs, const Node& node, const C
 
 std::optional<Decision> from_age(const Code& code, const Build& last, Instant now) {
   // Rows that were dated ahead belong in the new batch, which leaves the lookback unless it is built in time.
-  if (code.batch && start_of_batch(now, *code.batch) != start_of_batch(last.started_at, *code.batch)) {
+  if (code.traits->batch &&
+      start_of_batch(now, *code.traits->batch) != start_of_batch(last.started_at, *code.traits->batch)) {
     return due(Reason::NewBatch);
   }
   // If runs are further apart than the other half, each of them builds it.
-  if (code.lifetime && (now - last.started_at >= *code.lifetime / 2 || last.started_at > now + kClockSkew)) {
+  if (code.traits->lifetime &&
+      (now - last.started_at >= *code.traits->lifetime / 2 || last.started_at > now + kClockSkew)) {
     return due(Reason::Expiring);
   }
   return std::nullopt;
@@ -156,9 +143,9 @@ std::optional<Decision> from_age(const Code& code, const Build& last, Instant no
 
 bool needs_rendering(const Node& node, const Code& code, const Build& last) {
   const Key& built = *last.key;
-  return code.can_render && !code.sql && last.sql && !is_template_trusted(node, code, built) &&
-         code.key.relation == built.relation && code.key.config == built.config &&
-         code.key.macros == built.macros && code.key.values == built.values;
+  return code.traits->can_render && !code.sql && last.sql && !is_template_trusted(node, code, built, false) &&
+         code.key.relation == built.relation && code.key.setup->config == built.setup->config &&
+         code.key.setup->macros == built.setup->macros && code.key.setup->values == built.setup->values;
 }
 
 }  // namespace ods::gate

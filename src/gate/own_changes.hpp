@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "gate/changed_ingredients.hpp"
 #include "gate/inputs.hpp"
 
 namespace ods::gate {
@@ -11,7 +12,7 @@ namespace ods::gate {
 [[nodiscard]] std::optional<Decision> from_attempt(Attempt attempt);
 
 /// Compares what decides its rows. `sql` is its compiled SQL, if that is at hand.
-[[nodiscard]] std::optional<Decision> from_code(const Facts& facts, const Environment& recorded,
+[[nodiscard]] std::optional<Decision> from_code(const Facts& facts, const ChangedIngredients& changed,
                                                 NodeIndex node, std::optional<CodeHash> sql,
                                                 const Build& last);
 

@@ -23,7 +23,8 @@ class Planner {
     knock_on_.demands = options.demands;
     for (NodeIndex node = 0; node < order_.size(); ++node) {
       const Code& code = facts.code.nodes[node];
-      if (!code.relation.empty() && is_gated(facts.project.nodes[node])) builder_of_[code.relation] = node;
+      if (!code.traits->relation.empty() && is_gated(facts.project.nodes[node]))
+        builder_of_[code.traits->relation] = node;
       for (const Footprint* footprint : footprints_of(node)) {
         for (const std::string& name : footprint->resets) writers_of_reset_[name];
       }
@@ -40,7 +41,6 @@ class Planner {
   Plan run() {
     for (;;) {
       Rules rules(facts_, recorded_, options_, knock_on_);
-      plan_ = {};  // Two at once would be the peak of memory.
       plan_ = rules.apply(order_);
       has_grown_ = false;
       const std::vector<NodeIndex> due = due_nodes(plan_.decisions, options_.selected);
@@ -58,9 +58,9 @@ class Planner {
   [[nodiscard]] std::vector<const Footprint*> footprints_of(NodeIndex node) const {
     std::vector<const Footprint*> footprints;
     if (const Build* last = last_build(recorded_, facts_.project.nodes[node])) {
-      footprints.push_back(&last->footprint);
+      footprints.push_back(&*last->footprint);
     }
-    if (const auto& foreseen = facts_.code.nodes[node].foreseen) footprints.push_back(foreseen.get());
+    if (const auto* foreseen = find_in(facts_.code.foreseen, node)) footprints.push_back(&**foreseen);
     return footprints;
   }
 
@@ -92,7 +92,7 @@ class Planner {
   }
 
   void follow_build(Rules& rules, NodeIndex node) {
-    change(rules, facts_.code.nodes[node].relation);
+    change(rules, facts_.code.nodes[node].traits->relation);
     for (const std::string& relation : writes_of(node)) {
       change(rules, relation);
       rebuild_written(relation);
@@ -102,7 +102,7 @@ class Planner {
   /// What a hook did to another node's table is lost when that is built.
   void follow_hooks_of_reused() {
     for (NodeIndex node = 0; node < order_.size(); ++node) {
-      if (facts_.code.nodes[node].in_hooks->ingredients.empty() || !plan_.decisions[node] ||
+      if (facts_.code.nodes[node].traits->in_hooks.ingredients.empty() || !plan_.decisions[node] ||
           plan_.decisions[node]->builds()) {
         continue;
       }
@@ -120,8 +120,9 @@ class Planner {
     for (const auto& [relation, writers] : writers_of_reset_) {
       const auto runs = [&](NodeIndex node) {
         const auto& decision = plan_.decisions[node];
-        return facts_.code.nodes[node].hook ? is_anything_due
-                                            : options_.selected[node] && decision && decision->builds();
+        return facts_.code.nodes[node].traits->hook
+                   ? is_anything_due
+                   : options_.selected[node] && decision && decision->builds();
       };
       if (std::ranges::none_of(writers, runs)) continue;
       for (const NodeIndex node : writers) {
@@ -140,10 +141,10 @@ class Planner {
       }
       if (!is_due(rules, hook, writes)) continue;
       due_hook = hook;
-      if (facts_.code.nodes[hook].hook == HookTime::Start) follow_start_hook(rules, hook, writes);
+      if (facts_.code.nodes[hook].traits->hook == HookTime::Start) follow_start_hook(rules, hook, writes);
       const Reason reason = plan_.hooks[hook]->reason;
       // What it does for each node that was built, it has not yet done for any.
-      if (facts_.code.nodes[hook].reports_on_run && reason != Reason::LastAttemptUnrecorded &&
+      if (facts_.code.nodes[hook].traits->reports_on_run && reason != Reason::LastAttemptUnrecorded &&
           reason != Reason::NewData && reason != Reason::InputsUnrecorded &&
           reason != Reason::ModifiedOutside) {
         for (NodeIndex node = 0; node < order_.size(); ++node) demand(node, for_hook(hook));
@@ -164,7 +165,7 @@ class Planner {
   void follow_start_hook(Rules& rules, NodeIndex hook, const Names& writes) {
     for (const std::string& relation : writes) change(rules, relation);
     const Build* last = last_build(recorded_, facts_.project.nodes[hook]);
-    if (last != nullptr && last->footprint.writes_unseen && !knock_on_.changing.all_outside) {
+    if (last != nullptr && last->footprint->writes_unseen && !knock_on_.changing.all_outside) {
       knock_on_.changing.all_outside = has_grown_ = true;
     }
   }
@@ -205,18 +206,19 @@ Plan make_plan(const Facts& facts, const Environment& recorded, const PlanOption
   if (!is_other_warehouse(facts.evidence, recorded)) return Planner(facts, recorded, options).run();
   const Environment nothing;
   Plan plan = Planner(facts, nothing, options).run();
+  const Shared moved(Decision(Action::Build, Reason::WarehouseChanged));
   for (auto& decision : plan.decisions) {
-    if (decision && decision->reason == Reason::NeverBuilt) decision->reason = Reason::WarehouseChanged;
+    if (decision && decision->reason == Reason::NeverBuilt) decision = moved;
   }
   return plan;
 }
 
-std::vector<NodeIndex> due_nodes(const Decisions& decisions, const NodeSet& selected) {
-  std::vector<NodeIndex> due;
+std::vector<std::optional<Decision>> unshared(const Decisions& decisions) {
+  std::vector<std::optional<Decision>> copies(decisions.size());
   for (NodeIndex index = 0; index < decisions.size(); ++index) {
-    if (selected[index] && decisions[index] && decisions[index]->builds()) due.push_back(index);
+    if (decisions[index]) copies[index] = *decisions[index];
   }
-  return due;
+  return copies;
 }
 
 }  // namespace ods::gate

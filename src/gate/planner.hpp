@@ -8,7 +8,7 @@
 
 namespace ods::gate {
 
-using Decisions = std::vector<std::optional<Decision>>;
+using Decisions = std::vector<Shared<Decision>>;
 
 /// Reasons to build that come from outside the rules.
 using Demands = std::map<NodeIndex, Decision>;
@@ -32,7 +32,17 @@ struct Plan {
 /// Decides from its arguments alone.
 [[nodiscard]] Plan make_plan(const Facts& facts, const Environment& recorded, const PlanOptions& options);
 
-/// The selected nodes that the plan builds.
-[[nodiscard]] std::vector<NodeIndex> due_nodes(const Decisions& decisions, const NodeSet& selected);
+/// The selected nodes that a plan builds, from its decisions in either form.
+template <class Held>
+[[nodiscard]] std::vector<NodeIndex> due_nodes(const std::vector<Held>& decisions, const NodeSet& selected) {
+  std::vector<NodeIndex> due;
+  for (NodeIndex index = 0; index < decisions.size(); ++index) {
+    if (selected[index] && decisions[index] && decisions[index]->builds()) due.push_back(index);
+  }
+  return due;
+}
+
+/// As the library's users get them.
+[[nodiscard]] std::vector<std::optional<Decision>> unshared(const Decisions& decisions);
 
 }  // namespace ods::gate

@@ -31,7 +31,7 @@ Evidence evidence_read(Environment& environment, const Facts& facts, const Run& 
   // Every node ran after `on-run-start`, so it called the functions that those hooks created.
   for (NodeIndex node = 0; read.survey && after.survey && node < facts.code.nodes.size(); ++node) {
     const NodeResult* result = find_in(run.results, facts.project.nodes[node].unique_id);
-    if (facts.code.nodes[node].hook != HookTime::Start || result == nullptr) continue;
+    if (facts.code.nodes[node].traits->hook != HookTime::Start || result == nullptr) continue;
     for (const auto& [name, function] : after.survey->functions) {
       const std::string call = std::string(last_part_of(name)).append(kCall);
       if (std::ranges::count(result->footprint.writes, call, last_part_of) > 0) {
@@ -52,12 +52,13 @@ class Recorder {
         run_(run),
         aftermath_(environment, facts, run, after),
         inputs_(facts, environment, aftermath_.moved()),
+        changed_(facts.code, environment),
         today_(date_of(facts.evidence,
                        facts.evidence.survey ? facts.evidence.survey->taken_at : run.started_at)) {
     for (NodeIndex node = 0; node < facts.code.nodes.size(); ++node) {
       const NodeResult* result = result_of(node);
       started_badly_ |=
-          facts.code.nodes[node].hook == HookTime::Start && result != nullptr && !result->succeeded();
+          facts.code.nodes[node].traits->hook == HookTime::Start && result != nullptr && !result->succeeded();
     }
   }
 
@@ -71,7 +72,7 @@ class Recorder {
       }
     }
     for (NodeIndex node = 0; node < facts_.code.nodes.size(); ++node) {
-      if (facts_.code.nodes[node].hook) record_hook(node);
+      if (facts_.code.nodes[node].traits->hook) record_hook(node);
     }
     aftermath_.remember(environment_);
     for (auto* nodes : {&recorded_.built, &recorded_.failed, &recorded_.blocked, &recorded_.to_build_again}) {
@@ -103,7 +104,7 @@ class Recorder {
     if (state != nullptr && state->build) aftermath_.follow_outputs(*state->build);
     if (visited.is_test()) return;
     // A run that overlapped this one may have replaced the node after its children read it.
-    const bool may_have_overlapped = state != nullptr && state->build && !state->build->seal &&
+    const bool may_have_overlapped = state != nullptr && state->build && !state->build->traces->seal &&
                                      state->build->finished_at > run_.started_at;
     inputs_.pass_as_it_is(node, may_have_overlapped ? nullptr : state);
   }
@@ -111,7 +112,7 @@ class Recorder {
   void record_result(NodeIndex node, NodeState& state, const NodeResult& result) {
     const Node& built = facts_.project.nodes[node];
     const bool is_partial = result.outcome == Outcome::Partial || run_.is_partial || started_badly_ ||
-                            (run_.is_backfill && facts_.code.nodes[node].batch);
+                            (run_.is_backfill && facts_.code.nodes[node].traits->batch);
     if (result.outcome == Outcome::Failed) {
       state.attempt = Attempt::Failed;
       recorded_.failed.push_back(node);
@@ -119,11 +120,11 @@ class Recorder {
       state.attempt = selected_[node] ? Attempt::Partial : Attempt::Pending;
       recorded_.to_build_again.push_back(node);
     } else {
-      state.build = make_build(node, state, result, inputs_);
+      state.build = make_build(node, state, result);
       state.attempt = Attempt::Built;
       recorded_.built.push_back(node);
     }
-    state.planned.reset();
+    state.planned = {};
 
     if (built.is_test()) return;
     if (state.attempt != Attempt::Built) {
@@ -131,7 +132,8 @@ class Recorder {
       return;
     }
     const Build& build = *state.build;
-    Input& input = inputs_.pass_build(node, build, build.seal ? build.seal->columns : CodeHash{});
+    Input& input =
+        inputs_.pass_build(node, build, build.traces->seal ? build.traces->seal->columns : CodeHash{});
     if (inputs_.refreshes_itself(built)) input.version.data.reset();
   }
 
@@ -139,56 +141,59 @@ class Recorder {
     const NodeResult* result = result_of(node);
     if (result == nullptr) return;
     NodeState& state = environment_.nodes[facts_.project.nodes[node].unique_id];
-    state.planned.reset();
+    state.planned = {};
     if (result->outcome == Outcome::Failed || result->outcome == Outcome::Skipped) {
       state.attempt = Attempt::Failed;
       return;
     }
-    state.build = make_build(node, state, *result, inputs_);
+    state.build = make_build(node, state, *result);
     state.attempt = result->succeeded() ? Attempt::Built : Attempt::Pending;
     if (Inputs* after = aftermath_.inputs();
-        after != nullptr && facts_.code.nodes[node].hook == HookTime::End) {
-      const Footprint& footprint = state.build->footprint;
-      for (NamedVersion& input : state.build->inputs) {
+        after != nullptr && facts_.code.nodes[node].traits->hook == HookTime::End) {
+      const Footprint& footprint = *state.build->footprint;
+      std::vector<NamedVersion> inputs = *state.build->inputs;
+      for (NamedVersion& input : inputs) {
         if (std::ranges::count(footprint.reads, input.name) +
                 std::ranges::count(footprint.functions, input.name) >
             0) {
           input.version = after->outside().named(input.name).version;
         }
       }
+      state.build->inputs = Shared(std::move(inputs));
     }
   }
 
-  Build make_build(NodeIndex node, const NodeState& before, const NodeResult& result, Inputs& inputs) {
+  Build make_build(NodeIndex node, const NodeState& before, const NodeResult& result) {
     const Node& built = facts_.project.nodes[node];
     const Code& code = facts_.code.nodes[node];
     const bool was_planned = before.planned && before.planned->text == code.key.text;
     Build build;
     build.key = code.key;
     build.sql = result.sql || !was_planned ? result.sql : before.planned->sql;
-    build.footprint = result.footprint;
-    aftermath_.complete(build, node);
+    Footprint footprint = result.footprint;
+    Traces traces;
+    aftermath_.complete(node, footprint, traces);
     if (built.is_table() && built.policy.quorum == Quorum::All) {
-      build.quorum = versions_of(inputs.through_views(node, build.footprint));
+      traces.quorum = versions_of(inputs_.through_views(node, footprint));
+    }
+    if (result.outcome == Outcome::Warned && built.is_test()) {
+      traces.warned_under = facts_.code.warning_rules.value_or(CodeHash{});
     }
 
-    const std::span<const NamedInput> read = inputs.of(node, build.footprint);
-    build.inputs = versions_of(read);
+    const std::span<const NamedInput> read = inputs_.of(node, footprint);
+    if (std::max({combine(read).clock, footprint.clock, code.traits->template_clock}) == sql::Clock::Date) {
+      traces.date = today_;
+    }
+    std::vector<NamedVersion> inputs = versions_of(read);
     const Build* last = before.build && before.build->key ? &*before.build : nullptr;
     const bool keeps_logic =
         last != nullptr && !(run_.is_full_refresh && storage_of(built) == Storage::Accumulating) &&
-        !from_code(facts_, environment_, node, build.sql, *last) && has_same_parents_code(read, *last);
+        !from_code(facts_, changed_, node, build.sql, *last) && has_same_parents_code(read, *last);
     const bool keeps_rows = keeps_logic && was_planned && before.planned->keeps_rows &&
-                            (storage_of(built) == Storage::View || build.inputs == last->inputs);
+                            (storage_of(built) == Storage::View || inputs == *last->inputs);
     build.logic = keeps_logic ? last->logic : hash_of<CodeHash>(run_.id, built.unique_id);
     build.rows = keeps_rows ? last->rows : hash_of<DataHash>(run_.id, built.unique_id);
-
-    if (result.outcome == Outcome::Warned && built.is_test()) {
-      build.warned_under = facts_.code.warning_rules.value_or(CodeHash{});
-    }
-    if (std::max({combine(read).clock, build.footprint.clock, code.template_clock}) == sql::Clock::Date) {
-      build.date = today_;
-    }
+    sharer_.fill(build, std::move(footprint), std::move(inputs), std::move(traces));
     build.started_at = run_.started_at;
     build.finished_at = result.finished_at.value_or(run_.finished_at);
     build.took = result.took;
@@ -199,7 +204,7 @@ class Recorder {
   static bool has_same_parents_code(std::span<const NamedInput> read, const Build& last) {
     const std::map<std::string_view, const Version*> was = [&] {
       std::map<std::string_view, const Version*> versions;
-      for (const NamedVersion& input : last.inputs) versions[input.name] = &input.version;
+      for (const NamedVersion& input : *last.inputs) versions[input.name] = &input.version;
       return versions;
     }();
     return std::ranges::all_of(read, [&](const NamedInput& input) {
@@ -214,6 +219,8 @@ class Recorder {
   const Run& run_;
   Aftermath aftermath_;
   Inputs inputs_;
+  ChangedIngredients changed_;
+  BuildSharer sharer_;
   std::string today_;
   bool started_badly_ = false;
   Recorded recorded_;
@@ -239,7 +246,7 @@ void add_hook_results(Run& run, const Project& project, const Codebase& code) {
       run.has_failed || any([](const NodeResult& result) { return result.outcome == Outcome::Failed; });
   if (run.results.empty()) return;
   for (NodeIndex node = 0; node < code.nodes.size(); ++node) {
-    const auto time = code.nodes[node].hook;
+    const auto time = code.nodes[node].traits->hook;
     if (!time) continue;
     const bool is_sure = !has_failed || (time == HookTime::Start && has_started);
     run.results.try_emplace(project.nodes[node].unique_id,

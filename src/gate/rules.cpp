@@ -21,7 +21,7 @@ Decision build(Reason reason, std::string_view subject = {}, std::string detail 
 NodeSet find_never_held(const Facts& facts, NodeSet urgent) {
   urgent.resize(facts.project.nodes.size());
   for (NodeIndex node = 0; node < urgent.size(); ++node) {
-    urgent[node] = urgent[node] || facts.code.nodes[node].batch;
+    urgent[node] = urgent[node] || facts.code.nodes[node].traits->batch;
   }
   return with_ancestors(facts.project, std::move(urgent));
 }
@@ -35,6 +35,7 @@ Rules::Rules(const Facts& facts, const Environment& recorded, const PlanOptions&
       options_(options),
       knock_on_(knock_on),
       inputs_(facts, recorded, knock_on.changing),
+      changed_(facts.code, recorded),
       children_(facts.project),
       never_held_(find_never_held(facts, options.urgent)),
       today_(date_of(facts.evidence, facts.moment.now)) {}
@@ -45,11 +46,16 @@ Plan Rules::apply(std::span<const NodeIndex> order) {
       .decisions = Decisions(count), .keeps_rows = NodeSet(count), .never_held = never_held_, .hooks = {}};
   for (const NodeIndex node : order) visit(node);
   for (NodeIndex node = 0; node < count; ++node) {
-    if (!facts_.code.nodes[node].hook) continue;
+    if (!facts_.code.nodes[node].traits->hook) continue;
     plan_.hooks.resize(node + 1);
-    plan_.hooks[node] = decide(node).decision;
+    plan_.hooks[node] = share(decide(node).decision);
   }
   return std::move(plan_);
+}
+
+Shared<Decision> Rules::share(Decision decision) {
+  const Hash likeness = hash_of(decision.reason, decision.subject);
+  return decisions_.share(std::move(decision), likeness);
 }
 
 bool Rules::is_decided(NodeIndex node) const {
@@ -65,8 +71,9 @@ void Rules::visit(NodeIndex node) {
   // A unit test runs before its model, and only with it.
   std::optional<Decision> for_unit_test;
   for (const NodeIndex child : children_.of(node)) {
-    if (facts_.code.nodes[child].tested_model != node || !is_decided(child)) continue;
-    if (plan_.decisions[child].emplace(decide(child).decision).builds()) {
+    if (facts_.code.nodes[child].traits->tested_model != node || !is_decided(child)) continue;
+    plan_.decisions[child] = share(decide(child).decision);
+    if (is_built(child)) {
       for_unit_test = build(Reason::UnitTestDue, facts_.project.nodes[child].unique_id);
     }
   }
@@ -76,14 +83,14 @@ void Rules::visit(NodeIndex node) {
     if (visited.type == ResourceType::Source) plan_.sources[node] = inputs_.passed_by(node).version.data;
   } else if (!is_decided(node)) {
     if (!visited.is_test()) inputs_.pass_as_it_is(node, find_in(recorded_.nodes, visited.unique_id));
-  } else if (!facts_.code.nodes[node].tested_model) {
+  } else if (!facts_.code.nodes[node].traits->tested_model) {
     Outcome outcome = decide(node);
     if (for_unit_test && !outcome.decision.builds()) {
       outcome = compare(node, *find_in(recorded_.nodes, visited.unique_id), std::move(for_unit_test));
     }
     if (!visited.is_test()) pass_on(node, outcome);
     plan_.keeps_rows[node] = outcome.keeps == Outcome::Keeps::Rows;
-    plan_.decisions[node] = std::move(outcome.decision);
+    plan_.decisions[node] = share(std::move(outcome.decision));
   }
 }
 
@@ -98,17 +105,17 @@ void Rules::pass_on(NodeIndex node, const Outcome& outcome) {
   }
 
   const Build& last = *last_build(recorded_, passing);
-  const bool has_columns = last.seal && inputs_.catalog() != nullptr;
-  Input& input = inputs_.pass_build(node, last, has_columns ? last.seal->columns : CodeHash{});
+  const bool has_columns = last.traces->seal && inputs_.catalog() != nullptr;
+  Input& input = inputs_.pass_build(node, last, has_columns ? last.traces->seal->columns : CodeHash{});
   const Storage storage = storage_of(passing);
-  if (outcome.keeps != Outcome::Keeps::Rows && (storage != Storage::View || last.footprint.follows_data)) {
+  if (outcome.keeps != Outcome::Keeps::Rows && (storage != Storage::View || last.footprint->follows_data)) {
     input.version.data.reset();
     input.data_change = {passing.unique_id, kThisRun};
   }
   const Reason reason = outcome.decision.reason;
   const bool is_only_added_to = storage == Storage::Accumulating && inputs_.catalog() != nullptr &&
                                 (reason == Reason::NewData || reason == Reason::CatchingUp) &&
-                                !facts_.code.nodes[node].may_reshape;
+                                !facts_.code.nodes[node].traits->may_reshape;
   if (!is_only_added_to) input.replaced = passing.unique_id;
 }
 
@@ -127,9 +134,9 @@ Rules::Outcome Rules::compare(NodeIndex node, const NodeState& state, std::optio
   const Node& deciding = facts_.project.nodes[node];
   const Code& code = facts_.code.nodes[node];
   const Build& last = *state.build;
-  const std::span<const NamedInput> inputs = inputs_.of(node, last.footprint);
+  const std::span<const NamedInput> inputs = inputs_.of(node, *last.footprint);
 
-  std::optional<Decision> new_code = from_code(facts_, recorded_, node, code.sql, last);
+  std::optional<Decision> new_code = from_code(facts_, changed_, node, code.sql, last);
   if (!new_code) new_code = from_upstream_code(inputs, last);
   const Keeps logic = new_code ? Keeps::Nothing : Keeps::Logic;
   if (demand && (demand->reason == Reason::Forced || demand->reason == Reason::HeldInputFailed)) {
@@ -152,7 +159,7 @@ Rules::Outcome Rules::compare(NodeIndex node, const NodeState& state, std::optio
   const Storage storage = storage_of(deciding);
   const bool is_repeatable =
       (storage == Storage::Table || storage == Storage::File || storage == Storage::View) &&
-      !last.footprint.is_random && !last.footprint.repeats && !all.is_volatile;
+      !last.footprint->is_random && !last.footprint->repeats && !all.is_volatile;
   return {*upkeep, is_repeatable && !new_data ? Keeps::Rows : logic};
 }
 
@@ -164,10 +171,11 @@ std::optional<Decision> Rules::must_run(NodeIndex node, const Build& last, const
   if (deciding.is_python && deciding.type == ResourceType::Model) return build(Reason::PythonModel);
   if (auto unknown = from_unknowns(code)) return unknown;
   if (auto aged = from_age(code, last, now)) return aged;
-  if (last.warned_under && last.warned_under != facts_.code.warning_rules) return build(Reason::RulesChanged);
+  if (last.traces->warned_under && last.traces->warned_under != facts_.code.warning_rules)
+    return build(Reason::RulesChanged);
 
   std::string_view weak = storage_of(deciding) != Storage::View ? all.weakly_measured : "";
-  if (weak.empty() && !code.relation.empty()) {
+  if (weak.empty() && !code.traits->relation.empty()) {
     const auto seal = inputs_.catalog() != nullptr ? inputs_.catalog()->seal(deciding, code) : std::nullopt;
     if (!seal || !seal->rows) weak = deciding.unique_id;
   }
@@ -183,26 +191,27 @@ std::optional<Decision> Rules::look_for_new_data(NodeIndex node, const Build& la
                                                  std::span<const NamedInput> inputs, const Input& all) {
   const Node& deciding = facts_.project.nodes[node];
   // A view keeps the stamp that was printed into it, and that matters once something computes with it.
-  const bool keeps_stamp =
-      facts_.code.nodes[node].prints_run && inputs_.clock_of(node, last.footprint) == sql::Clock::Instant;
-  if (storage_of(deciding) == Storage::View && !last.footprint.follows_data && !keeps_stamp) {
+  const bool keeps_stamp = facts_.code.nodes[node].traits->prints_run &&
+                           inputs_.clock_of(node, *last.footprint) == sql::Clock::Instant;
+  if (storage_of(deciding) == Storage::View && !last.footprint->follows_data && !keeps_stamp) {
     return std::nullopt;
   }
 
   Input seen{.clock = all.clock, .clock_reader = all.clock_reader};
-  seen.read_clock(inputs_.clock_of(node, last.footprint), deciding.unique_id);
+  seen.read_clock(inputs_.clock_of(node, *last.footprint), deciding.unique_id);
   if (all.is_volatile && deciding.policy.evaluate_volatile_sql == true) {
     seen.read_clock(sql::Clock::Instant, deciding.unique_id);
   }
-  const bool clock_moved = seen.clock == sql::Clock::Instant ||
-                           (seen.clock == sql::Clock::Date && (today_.empty() || today_ != last.date));
+  const bool clock_moved =
+      seen.clock == sql::Clock::Instant ||
+      (seen.clock == sql::Clock::Date && (today_.empty() || today_ != last.traces->date));
   if (clock_moved && deciding.policy.evaluate_volatile_sql != false &&
-      !facts_.code.nodes[node].reports_on_run) {
+      !facts_.code.nodes[node].traits->reports_on_run) {
     return build(Reason::ReadsClock, seen.clock_reader,
                  seen.clock == sql::Clock::Date ? "the date" : "the clock");
   }
   if (auto new_data = from_new_data(inputs, last)) return new_data;
-  return last.footprint.repeats ? std::optional(build(Reason::CatchingUp)) : std::nullopt;
+  return last.footprint->repeats ? std::optional(build(Reason::CatchingUp)) : std::nullopt;
 }
 
 Decision Rules::hold_back(NodeIndex node, const Build& last, Decision decision) {
@@ -214,7 +223,7 @@ Decision Rules::hold_back(NodeIndex node, const Build& last, Decision decision) 
   }
   // Neither the clock nor the node's own rows are a parent, so no quorum holds them back.
   if (policy.quorum == Quorum::All && !is_clock && decision.reason != Reason::CatchingUp) {
-    if (const auto waited_for = without_new_data(inputs_.through_views(node, last.footprint), last)) {
+    if (const auto waited_for = without_new_data(inputs_.through_views(node, *last.footprint), last)) {
       return {Action::Reuse, Reason::WaitingForQuorum, *waited_for};
     }
   }
@@ -228,7 +237,7 @@ Decision Rules::hold_back(NodeIndex node, const Build& last, Decision decision) 
 
 std::optional<Decision> Rules::needs_upkeep(NodeIndex node, const Build& last, const Input& all) {
   const Node& deciding = facts_.project.nodes[node];
-  if (facts_.code.nodes[node].key.extras != last.key->extras) {
+  if (facts_.code.nodes[node].key.setup->extras != last.key->setup->extras) {
     return build(
         Reason::ConfigChanged, {},
         deciding.is_test() ? "whether it stores its failures" : "a description, grant, index or the like");
@@ -247,7 +256,8 @@ std::optional<Decision> Rules::needs_upkeep(NodeIndex node, const Build& last, c
   if (replaced.empty() || deciding.is_test()) return std::nullopt;
 
   const Observation* seen =
-      catalog != nullptr ? find_in(catalog->survey().relations, facts_.code.nodes[node].relation) : nullptr;
+      catalog != nullptr ? find_in(catalog->survey().relations, facts_.code.nodes[node].traits->relation)
+                         : nullptr;
   const Storage storage = storage_of(deciding);
   const bool is_bound = storage == Storage::View || storage == Storage::MaterializedView ||
                         (storage == Storage::Custom && seen != nullptr && seen->kind != RelationKind::Table);
@@ -256,7 +266,7 @@ std::optional<Decision> Rules::needs_upkeep(NodeIndex node, const Build& last, c
     return build(Reason::ParentRebuilt, replaced, ", which may drop this view");
   }
   const auto parent = facts_.project.find(replaced);
-  if (parent && facts_.code.nodes[*parent].may_reshape) {
+  if (parent && facts_.code.nodes[*parent].traits->may_reshape) {
     return build(Reason::ParentRebuilt, replaced, ", and its columns may change");
   }
   return std::nullopt;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gate/changed_ingredients.hpp"
 #include "gate/planner.hpp"
 
 namespace ods::gate {
@@ -38,6 +39,7 @@ class Rules {
   std::optional<Decision> look_for_new_data(NodeIndex node, const Build& last,
                                             std::span<const NamedInput> inputs, const Input& all);
   Decision hold_back(NodeIndex node, const Build& last, Decision decision);
+  [[nodiscard]] Shared<Decision> share(Decision decision);
   [[nodiscard]] bool is_decided(NodeIndex node) const;
   [[nodiscard]] bool is_built(NodeIndex node) const;
 
@@ -46,6 +48,8 @@ class Rules {
   const PlanOptions& options_;
   const KnockOn& knock_on_;
   Inputs inputs_;
+  ChangedIngredients changed_;
+  Sharer<Decision> decisions_;
   Children children_;
   NodeSet never_held_;
   std::string today_;

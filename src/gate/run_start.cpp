@@ -34,7 +34,7 @@ void mark_pending(Environment& environment, const Facts& facts, NodeIndex node, 
   const Code& code = facts.code.nodes[node];
   NodeState& state = environment.nodes[facts.project.nodes[node].unique_id];
   state.attempt = Attempt::Pending;
-  state.planned = {.sql = code.sql, .text = code.key.text, .keeps_rows = keeps_rows};
+  state.planned = Shared(Planned{.sql = code.sql, .text = code.key.text, .keeps_rows = keeps_rows});
 }
 
 /// A template that was shown to give the same SQL need not be rendered again.
@@ -67,7 +67,8 @@ void start_run(State& state, const std::string& environment, const Facts& facts,
   const std::vector<NodeIndex> due = due_nodes(plan.decisions, selected);
   for (NodeIndex node = 0; node < selected.size(); ++node) {
     const auto& decision = plan.decisions[node];
-    if (facts.code.nodes[node].hook ? !due.empty() : selected[node] && decision && decision->builds()) {
+    if (facts.code.nodes[node].traits->hook ? !due.empty()
+                                            : selected[node] && decision && decision->builds()) {
       mark_pending(recorded, facts, node, plan.keeps_rows[node]);
     } else if (decision && !decision->builds()) {
       keep_new_key(recorded, facts.project.nodes[node], facts.code.nodes[node]);
@@ -101,10 +102,10 @@ void remember(Environment& environment, const std::string& source, const Freshne
 Names written_by_removed(const Environment& environment, const Project& project) {
   Names written;
   for (const auto& [id, state] : environment.nodes) {
-    if (!state.build || state.build->footprint.writes.empty()) continue;
+    if (!state.build || state.build->footprint->writes.empty()) continue;
     const auto node = project.find(id);
     if (!node || project.nodes[*node].is_ephemeral()) {
-      written.insert(state.build->footprint.writes.begin(), state.build->footprint.writes.end());
+      written.insert(state.build->footprint->writes.begin(), state.build->footprint->writes.end());
     }
   }
   return written;
@@ -116,8 +117,8 @@ void forget_removed(Environment& environment, const Facts& facts) {
   for (NodeIndex node = 0; node < facts.code.nodes.size() && !orphaned.empty(); ++node) {
     const auto found = environment.nodes.find(facts.project.nodes[node].unique_id);
     if (found != environment.nodes.end() && found->second.build &&
-        orphaned.contains(facts.code.nodes[node].relation)) {
-      found->second.build->seal.reset();
+        orphaned.contains(facts.code.nodes[node].traits->relation)) {
+      found->second.build->traces.edit([](Traces& traces) { traces.seal.reset(); });
     }
   }
 
@@ -129,8 +130,9 @@ void forget_removed(Environment& environment, const Facts& facts) {
     if (at == nodes.size() || nodes[at].unique_id != entry.first) return true;
     const Code& code = facts.code.nodes[at];
     const NodeState& state = entry.second;
-    return (!is_gated(nodes[at]) && !code.hook) || (state.attempt == Attempt::Built && state.build->key &&
-                                                    state.build->key->relation != code.key.relation);
+    return (!is_gated(nodes[at]) && !code.traits->hook) ||
+           (state.attempt == Attempt::Built && state.build->key &&
+            state.build->key->relation != code.key.relation);
   });
   std::erase_if(environment.inputs, [&](const auto& entry) {
     return facts.moment.now - entry.second.measured_at > kInputsAreKeptFor;
@@ -144,7 +146,7 @@ void unsettle_other_targets(State& state, const std::string& environment, const 
     if (name == environment || (warehouse && other.warehouse && warehouse != other.warehouse)) continue;
     for (const NodeIndex node : written) {
       const auto found = other.nodes.find(facts.project.nodes[node].unique_id);
-      if (found == other.nodes.end() || facts.code.nodes[node].relation.empty()) continue;
+      if (found == other.nodes.end() || facts.code.nodes[node].traits->relation.empty()) continue;
       const std::optional<Build>& build = found->second.build;
       if (!build || !build->key || build->key->relation != facts.code.nodes[node].key.relation) continue;
       const bool seal_will_tell =

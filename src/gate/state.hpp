@@ -51,29 +51,54 @@ struct Seal {
   bool operator==(const Seal&) const = default;
 };
 
+/// What a build leaves to be checked besides its code and inputs. Few tests leave any of it.
+struct Traces {
+  std::optional<Seal> seal{};
+  ByName<std::optional<Seal>> outputs{};   ///< What its hooks write to, as ods's runs left it.
+  std::vector<NamedVersion> quorum{};      ///< Under `all`: the inputs as seen through views.
+  std::optional<CodeHash> warned_under{};  ///< For a test that warned: the rules for warnings.
+  std::string date{};                      ///< The warehouse's, if it reads that.
+
+  bool operator==(const Traces&) const = default;
+};
+
 /// A node's last real build.
 struct Build {
   std::optional<Key> key;  ///< Empty if a version 1 state file recorded it.
   std::optional<CodeHash> sql;
-  Footprint footprint;
   CodeHash logic{};  ///< Stands for the last build that changed its code, or followed a change upstream.
   DataHash rows{};   ///< Stands for the last build that may have changed its rows.
-  std::vector<NamedVersion> inputs;
-  std::vector<NamedVersion> quorum;     ///< Under `all`: the inputs as seen through views.
-  ByName<std::optional<Seal>> outputs;  ///< What its hooks write to, as ods's runs left it.
-  std::optional<Seal> seal;
-  std::optional<CodeHash> warned_under;  ///< For a test that warned: the rules for warnings.
-  std::string date;                      ///< The warehouse's, if it reads that.
-  Instant started_at;                    ///< When its run did.
+  Shared<Footprint> footprint;
+  Shared<std::vector<NamedVersion>> inputs;
+  Shared<Traces> traces;
+  Instant started_at;  ///< When its run did.
   Instant finished_at;
   std::chrono::milliseconds took{0};
 
   bool operator==(const Build&) const = default;
 };
 
+/// Keeps once what the builds of a model's tests have in common.
+class BuildSharer {
+ public:
+  [[nodiscard]] Shared<Setup> share(const Setup& setup) { return setups_.share(setup, setup.likeness()); }
+
+  void fill(Build& build, Footprint footprint, std::vector<NamedVersion> inputs, Traces traces) {
+    const Hash likeness = inputs.empty() ? 0 : hash_of(inputs.front().name, inputs.back().name);
+    if (footprint != Footprint()) build.footprint = footprints_.share(std::move(footprint), likeness);
+    build.inputs = inputs_.share(std::move(inputs), likeness);
+    if (traces != Traces()) build.traces = Shared(std::move(traces));
+  }
+
+ private:
+  Sharer<Setup> setups_;
+  Sharer<Footprint> footprints_;
+  Sharer<std::vector<NamedVersion>> inputs_;
+};
+
 /// What the plan knew of a node that it handed to dbt.
 struct Planned {
-  std::optional<CodeHash> sql;  ///< For runs whose manifest will not show it.
+  std::optional<CodeHash> sql{};  ///< For runs whose manifest will not show it.
   CodeHash text{};
   bool keeps_rows = false;
 
@@ -83,7 +108,7 @@ struct Planned {
 struct NodeState {
   Attempt attempt = Attempt::Pending;
   std::optional<Build> build{};
-  std::optional<Planned> planned{};
+  Shared<Planned> planned{};
 
   bool operator==(const NodeState&) const = default;
 };
@@ -139,12 +164,12 @@ struct State {
 };
 
 [[nodiscard]] inline bool seal_shows_writes(const Environment& environment, const Build& build) {
-  return build.seal && build.seal->rows && environment.stuck_version.empty();
+  return build.traces->seal && build.traces->seal->rows && environment.stuck_version.empty();
 }
 
 /// The value at `key`, or null.
-template <class Map>
-[[nodiscard]] const typename Map::mapped_type* find_in(const Map& map, std::string_view key) {
+template <class Map, class Name>
+[[nodiscard]] const typename Map::mapped_type* find_in(const Map& map, const Name& key) {
   const auto found = map.find(key);
   return found == map.end() ? nullptr : &found->second;
 }

@@ -35,12 +35,16 @@ bool take_lock(const File& file, int operation) {
 
 void replace_file(const fs::path& path, std::string_view text) {
   if (is_address(path)) return bucket::write(use_address(path), text);
+  replace_file_with(path, [&](const File& draft) { write_all(draft.descriptor(), text, path.string()); });
+}
+
+void replace_file_with(const fs::path& path, const std::function<void(const File&)>& write) {
   const fs::path target = real_path(path);
   const fs::path draft = fs::path(target) += ".tmp";
   try {
     const File file = create(draft, O_WRONLY | O_TRUNC | O_CLOEXEC | O_NOFOLLOW);
     if (struct stat old{}; ::stat(target.c_str(), &old) == 0) ::fchmod(file.descriptor(), old.st_mode);
-    write_all(file.descriptor(), text, path.string());
+    write(file);
     if (::fsync(file.descriptor()) != 0 || ::rename(draft.c_str(), target.c_str()) != 0) {
       throw_system_error("write", path.string());
     }

@@ -20,7 +20,7 @@ namespace ods::io {
 File File::open(const std::filesystem::path& path) {
   if (is_address(path)) {
     File object(-1, use_address(path).string());
-    object.object_ = bucket::open(object.name_);
+    object.source_ = bucket::open(object.name_);
     return object;
   }
   if (path != "-") return open(path, O_RDONLY | O_CLOEXEC);
@@ -35,17 +35,27 @@ File File::open(const std::filesystem::path& path, int flags) {
   return file;
 }
 
+File File::of_text(std::string_view text, std::string name) {
+  File file(-1, std::move(name));
+  file.source_ = [text](std::span<char> room) mutable {
+    const std::size_t count = text.copy(room.data(), room.size());
+    text.remove_prefix(count);
+    return count;
+  };
+  return file;
+}
+
 File::File(File&& other) noexcept
     : descriptor_(std::exchange(other.descriptor_, -1)),
       name_(std::move(other.name_)),
-      object_(std::move(other.object_)) {}
+      source_(std::move(other.source_)) {}
 
 File::~File() {
   if (descriptor_ >= 0) ::close(descriptor_);
 }
 
 std::size_t File::read_some(std::span<char> room) const {
-  if (object_) return object_(room);
+  if (source_) return source_(room);
   for (;;) {
     const ssize_t got = ::read(descriptor_, room.data(), room.size());
     if (got >= 0) return static_cast<std::size_t>(got);

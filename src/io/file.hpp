@@ -18,6 +18,9 @@ class File {
   [[nodiscard]] static File open(const std::filesystem::path& path);
   [[nodiscard]] static File open(const std::filesystem::path& path, int flags);
 
+  /// For reading `text`, which must outlast it.
+  [[nodiscard]] static File of_text(std::string_view text, std::string name);
+
   /// Takes over `descriptor`.
   File(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {}
   File(File&& other) noexcept;
@@ -39,7 +42,7 @@ class File {
 
   int descriptor_;
   std::string name_;
-  Source object_;  ///< In place of the descriptor.
+  Source source_;  ///< In place of the descriptor.
 };
 
 /// Throws an `Error` of the form `cannot ACTION NAME: what errno says`.

@@ -7,8 +7,8 @@ namespace {
 
 class SectionWalk {
  public:
-  SectionWalk(Document& document, Position start, EntryVisitor& visitor)
-      : document_(document), position_(std::move(start)), visitor_(visitor) {}
+  SectionWalk(Document& document, Position start, std::size_t section_depth, EntryVisitor& visitor)
+      : document_(document), position_(std::move(start)), section_depth_(section_depth), visitor_(visitor) {}
 
   Position run() && {
     if (position_.place == Place::BeforeDocument) open_root();
@@ -39,7 +39,9 @@ class SectionWalk {
     return document_.string(next_ - 2);
   }
 
-  Value read_value(int depth) { return {document_, std::exchange(next_, document_.check(next_, depth))}; }
+  Value read_value(std::size_t depth) {
+    return {document_, std::exchange(next_, document_.check(next_, static_cast<int>(depth)))};
+  }
 
   void open_root() {
     if (!accept('{')) document_.throw_expected("'{'", next_);
@@ -53,7 +55,7 @@ class SectionWalk {
     } else if (accept('[')) {
       position_.place = Place::InArraySection;
     }
-    visitor_.section(position_.section, position_.place);
+    visitor_.section(position_);
     if (position_.place == Place::InRoot) {
       visitor_.entry({position_.section, "", read_value(1)});
       close_section();
@@ -63,11 +65,22 @@ class SectionWalk {
   }
 
   void read_entry() {
-    const std::string_view key = position_.place == Place::InObjectSection ? read_key() : "";
-    visitor_.entry({position_.section, key, read_value(2)});
-    if (accept(',')) return;
-    if (!accept(closing_bracket())) document_.throw_expected("',' or a closing bracket", next_);
-    close_section();
+    const bool has_key = position_.place == Place::InObjectSection;
+    const std::string_view key = has_key ? read_key() : "";
+    const std::size_t depth = position_.outer.size() + 1;
+    if (has_key && depth < section_depth_ && accept('{')) {
+      position_.outer.push_back(std::exchange(position_.section, key));
+      visitor_.section(position_);
+      if (document_.first_char(next_) != '}') return;
+    } else {
+      visitor_.entry({position_.section, key, read_value(depth + 1), position_.outer});
+    }
+    while (!accept(',')) {
+      if (!accept(closing_bracket())) document_.throw_expected("',' or a closing bracket", next_);
+      if (position_.outer.empty()) return close_section();
+      position_.section = std::move(position_.outer.back());
+      position_.outer.pop_back();
+    }
   }
 
   [[nodiscard]] char closing_bracket() const { return position_.place == Place::InObjectSection ? '}' : ']'; }
@@ -81,15 +94,17 @@ class SectionWalk {
 
   Document& document_;
   Position position_;
+  std::size_t section_depth_;
   EntryVisitor& visitor_;
   Token next_ = 0;
 };
 
 }  // namespace
 
-Position visit_entries(Document& document, io::Buffer& text, Position start, EntryVisitor& visitor) {
+Position visit_entries(Document& document, io::Buffer& text, Position start, std::size_t section_depth,
+                       EntryVisitor& visitor) {
   document.index(text);
-  return SectionWalk(document, std::move(start), visitor).run();
+  return SectionWalk(document, std::move(start), section_depth, visitor).run();
 }
 
 }  // namespace ods::json

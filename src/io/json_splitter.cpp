@@ -7,17 +7,28 @@
 namespace ods::json {
 namespace {
 
-constexpr int kEntryDepth = 2;
-
-int depth_of(Place place) {
-  if (place == Place::InRoot) return 1;
-  return place == Place::InObjectSection || place == Place::InArraySection ? kEntryDepth : 0;
+std::size_t depth_of(const Position& position) {
+  if (position.place == Place::InRoot) return 1;
+  const bool is_in_section =
+      position.place == Place::InObjectSection || position.place == Place::InArraySection;
+  return is_in_section ? position.outer.size() + 2 : 0;
 }
 
 }  // namespace
 
-Splitter::Splitter(Place start, std::size_t most_entry_bytes)
-    : most_entry_bytes_(most_entry_bytes), depth_(depth_of(start)) {}
+Splitter::Splitter(const Position& start, std::size_t section_depth, std::size_t most_entry_bytes)
+    : section_depth_(section_depth),
+      most_entry_bytes_(most_entry_bytes),
+      depth_(depth_of(start)),
+      open_sections_(depth_),
+      in_array_section_(start.place == Place::InArraySection) {}
+
+void Splitter::open(char bracket) {
+  if (depth_ == 1) in_array_section_ = bracket == '[';
+  const bool is_inner_section = bracket == '{' && !in_array_section_ && depth_ <= section_depth_;
+  if (depth_ == open_sections_ && (depth_ <= 1 || is_inner_section)) ++open_sections_;
+  ++depth_;
+}
 
 std::optional<std::size_t> Splitter::feed(std::string_view piece) {
   std::optional<std::size_t> cut;
@@ -34,10 +45,11 @@ std::optional<std::size_t> Splitter::feed(std::string_view piece) {
       in_string_ = true;
       i = skip_string(piece, i);
     } else if (c == '{' || c == '[') {
-      if (++depth_ > kMostDepth) throw too_deep(entry_bytes_ + i);
+      open(c);
+      if (depth_ > kMostDepth) throw too_deep(entry_bytes_ + i);
     } else if ((c == '}' || c == ']') && depth_ > 0) {
-      --depth_;
-    } else if (c == ',' && depth_ <= kEntryDepth) {
+      open_sections_ = std::min(open_sections_, --depth_);
+    } else if (c == ',' && depth_ == open_sections_) {
       check_entry_size(i);
       cut = i;
     }

@@ -12,7 +12,7 @@ namespace ods::json {
 /// never wrong, and it needs no memory, so it can refuse an oversized entry before anything indexes it.
 class Splitter {
  public:
-  Splitter(Place start, std::size_t most_entry_bytes);
+  Splitter(const Position& start, std::size_t section_depth, std::size_t most_entry_bytes);
 
   /// Reads the next piece of text. Returns the last offset in it that is a `Position`, if there is one.
   /// Throws `SyntaxError`, with an offset from the previous position, when a limit is passed.
@@ -20,10 +20,14 @@ class Splitter {
 
  private:
   std::size_t skip_string(std::string_view piece, std::size_t from);
+  void open(char bracket);
 
+  std::size_t section_depth_;
   std::size_t most_entry_bytes_;
   std::size_t entry_bytes_ = 0;
-  int depth_;
+  std::size_t depth_;
+  std::size_t open_sections_;  ///< With the document's own object.
+  bool in_array_section_;
   bool in_string_ = false;
   bool escaped_ = false;
 };

@@ -36,10 +36,8 @@ class WindowReader {
   WindowReader(const io::File& file, const StreamOptions& options)
       : file_(file), options_(options), more_(io::read_text_start(file, carried_)) {
     const std::string_view start = trim(carried_.text());
-    if (start.empty() && !more_) throw Error(fmt::format("{} is empty", file.name()));
-    if (!start.empty() && start.front() != '{') {
-      throw Error(fmt::format("{} is not a JSON object", file.name()));
-    }
+    if (start.empty() && !more_) throw BrokenFile("is empty");
+    if (!start.empty() && start.front() != '{') throw BrokenFile("is not a JSON object");
     io::platform::widen_pipe(file.descriptor());
   }
 
@@ -96,15 +94,17 @@ class WindowReader {
 };
 
 struct Worker {
-  explicit Worker(std::unique_ptr<Batch> its_batch) : batch(std::move(its_batch)) {}
+  Worker(std::unique_ptr<Batch> its_batch, std::size_t depth)
+      : batch(std::move(its_batch)), section_depth(depth) {}
 
   std::unique_ptr<Batch> batch;
+  std::size_t section_depth;
   Document document;
   Window window;
 
   Position visit(io::Buffer& text, const Position& start) {
     batch->clear();
-    return visit_entries(document, text, start, *batch);
+    return visit_entries(document, text, start, section_depth, *batch);
   }
 
   /// A failure says only that a guess was wrong; if the file is at fault, the exact path will say how.
@@ -123,11 +123,13 @@ class Stream {
  public:
   Stream(const io::File& file, const StreamOptions& options,
          const std::function<std::unique_ptr<Batch>()>& make_batch)
-      : file_(file), options_(options), make_batch_(make_batch), reader_(file, options) {}
+      : options_(options), make_batch_(make_batch), reader_(file, options) {}
 
   void run() {
     io::share_work({options_.threads, options_.pins_threads}, kWindowsBeforeThreads, [this] {
-      return [this, worker = std::make_shared<Worker>(make_batch_())] { return step(*worker); };
+      return [this, worker = std::make_shared<Worker>(make_batch_(), options_.section_depth)] {
+        return step(*worker);
+      };
     });
     if (failure_) std::rethrow_exception(failure_);
   }
@@ -177,13 +179,13 @@ class Stream {
       if (!unproven_.empty() || !window.ends_at_guess || !end) commit_exactly(worker);
       if (window.is_last && position_.place != Place::AfterDocument) throw truncated(0);
     } catch (const SyntaxError& error) {
-      throw Error(fmt::format("{} is not readable JSON: {} (near byte {}). Have dbt write it again",
-                              file_.name(), error.what(), committed_bytes_ + error.offset()));
+      throw BrokenFile(fmt::format("is not readable JSON: {} (near byte {})", error.what(),
+                                   committed_bytes_ + error.offset()));
     }
   }
 
   void commit_exactly(Worker& worker) {
-    if (unproven_.empty()) splitter_.emplace(position_.place, options_.most_entry_bytes);
+    if (unproven_.empty()) splitter_.emplace(position_, options_.section_depth, options_.most_entry_bytes);
     const std::string_view piece = worker.window.text.text();
     auto cut = splitter_->feed(piece);
     if (worker.window.is_last) cut = piece.size();
@@ -206,7 +208,6 @@ class Stream {
     return position_;
   }
 
-  const io::File& file_;
   const StreamOptions& options_;
   const std::function<std::unique_ptr<Batch>()>& make_batch_;
   std::atomic<std::uint32_t> next_number_ = 0;

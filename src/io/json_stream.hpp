@@ -33,9 +33,16 @@ struct StreamOptions {
   bool pins_threads = false;
   std::size_t most_entry_bytes = std::size_t{256} << 20U;
   unsigned threads = 0;  ///< 0: one for each core, up to four.
+  std::size_t section_depth = 1;
 };
 
-/// Reads a whole file or pipe, a window at a time on each thread. Throws `Error` if any of it is broken.
+/// What is wrong with a streamed file, in words that follow its name: `is empty`.
+class BrokenFile : public Error {
+ public:
+  using Error::Error;
+};
+
+/// Reads a whole file or pipe, a window at a time on each thread. Throws `BrokenFile` if any of it is.
 void stream_entries(const io::File& file, const StreamOptions& options,
                     const std::function<std::unique_ptr<Batch>()>& make_batch);
 

@@ -24,7 +24,7 @@ enum class Channel : bool { Pipe, Sockets };
 /// The cores that this process may use.
 [[nodiscard]] unsigned usable_cores();
 
-// These only make things faster, and do nothing where they cannot.
+// These only make things faster or smaller, and do nothing where they cannot.
 
 /// Lets a pipe hold more, so that its two ends wait for each other less.
 void widen_pipe(int descriptor);
@@ -32,6 +32,9 @@ void widen_pipe(int descriptor);
 /// Asks for large pages under memory that is about to be filled. Past a few megabytes, faulting in small ones
 /// takes longer than the filling.
 void prefer_large_pages(void* start, std::size_t bytes);
+
+/// Gives the system back the pages of many small blocks that were just freed.
+void return_free_memory();
 
 /// Starts a thread on another core than the caller's. Left alone, Linux may keep both on one core for longer
 /// than a whole read takes.

@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <sched.h>
 #include <sys/mman.h>
@@ -52,6 +53,12 @@ void prefer_large_pages(void* start, std::size_t bytes) {
 unsigned usable_cores() {
   const auto cores = allowed_cores();
   return cores ? static_cast<unsigned>(CPU_COUNT(&*cores)) : std::thread::hardware_concurrency();
+}
+
+void return_free_memory() {
+#ifdef __GLIBC__
+  ::malloc_trim(0);
+#endif
 }
 
 std::jthread start_on_another_core(std::function<void()> work) {

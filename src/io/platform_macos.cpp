@@ -36,6 +36,8 @@ void widen_pipe(int /*descriptor*/) {}
 
 void prefer_large_pages(void* /*start*/, std::size_t /*bytes*/) {}
 
+void return_free_memory() {}
+
 std::jthread start_on_another_core(std::function<void()> work) { return std::jthread(std::move(work)); }
 
 }  // namespace ods::io::platform

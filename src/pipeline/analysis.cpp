@@ -10,6 +10,7 @@
 #include "dbt/run/project_files.hpp"
 #include "gate/coverage.hpp"
 #include "io/file.hpp"
+#include "io/platform.hpp"
 #include "pipeline/deferral.hpp"
 
 namespace ods::pipeline {
@@ -112,17 +113,20 @@ std::optional<CodeHash> Analysis::hash_seed(NodeIndex seed) {
 
 void Analysis::foresee(const gate::Environment& recorded, const NodeSet& selected) {
   dbt::Footprints finder = footprints();
-  const auto nothing = std::make_shared<const gate::Footprint>();
+  Sharer<gate::Footprint> sharer;
   for (NodeIndex node = 0; node < selected.size(); ++node) {
-    gate::Code& code = code_.nodes[node];
-    if (code.foreseen || !(code.hook || (selected[node] && gate::is_gated(project().nodes[node])))) continue;
+    const gate::Code& code = code_.nodes[node];
+    if (code_.foreseen.contains(node) ||
+        !(code.traits->hook || (selected[node] && gate::is_gated(project().nodes[node]))))
+      continue;
     const gate::Build* last = gate::last_build(recorded, project().nodes[node]);
     const bool has_same_text = last != nullptr && last->key->text == code.key.text &&
-                               last->key->config == code.key.config && last->key->macros == code.key.macros;
+                               last->key->setup->config == code.key.setup->config &&
+                               last->key->setup->macros == code.key.setup->macros;
     if (!has_same_text || (knows_target_ && last->key != code.key)) {
       gate::Footprint footprint = finder.foresee(node);
-      code.foreseen =
-          footprint == *nothing ? nothing : std::make_shared<const gate::Footprint>(std::move(footprint));
+      const Hash likeness = footprint.reads.empty() ? 0 : hash_text(footprint.reads.front());
+      code_.foreseen[node] = sharer.share(std::move(footprint), likeness);
     }
   }
 }
@@ -155,8 +159,16 @@ void Analysis::use_rendered(const dbt::Manifest& rendered, std::span<const NodeI
   for (const NodeIndex node : nodes) code_.nodes[node].sql = dbt::hash_compiled(*templates_, node, rendered);
 }
 
-void Analysis::prefer_compiled_sql() {
-  for (gate::Code& code : code_.nodes) code.is_sql_decisive = code.sql.has_value();
+void Analysis::forget_texts() {
+  templates_.reset();
+  manifest_ = {std::move(manifest_.project), {}, {}};
+  io::platform::return_free_memory();
+}
+
+Project Analysis::take_project() && {
+  code_ = {};
+  forget_texts();
+  return std::move(manifest_.project);
 }
 
 bool Analysis::has_project_hooks() const {

@@ -43,7 +43,10 @@ class Analysis {
   void use_rendered(const dbt::Manifest& rendered, std::span<const NodeIndex> nodes);
 
   /// For a manifest that someone else compiled, perhaps with other vars: its SQL counts, and not its keys.
-  void prefer_compiled_sql();
+  void prefer_compiled_sql() { code_.is_sql_decisive = true; }
+
+  /// Makes room for a large state. Only the project and the keys are left.
+  void forget_texts();
 
   [[nodiscard]] const dbt::Manifest& manifest() const { return manifest_; }
   [[nodiscard]] const Project& project() const { return manifest_.project; }
@@ -53,7 +56,7 @@ class Analysis {
     return {project(), code_, evidence, moment};
   }
   [[nodiscard]] bool has_project_hooks() const;
-  [[nodiscard]] Project take_project() && { return std::move(manifest_.project); }
+  [[nodiscard]] Project take_project() &&;
 
  private:
   std::optional<CodeHash> hash_seed(NodeIndex seed);

@@ -130,15 +130,19 @@ class Build {
   void announce(gate::Plan plan, const NodeSet& selected) {
     first_plan_ = std::move(plan);
     planned_at_ = now_;
-    report_.plan = {
-        inspection_.analysis().project(), selected, first_plan_.decisions, environment_, now_, true};
+    report_.plan = {inspection_.analysis().project(),
+                    selected,
+                    gate::unshared(first_plan_.decisions),
+                    environment_,
+                    now_,
+                    true};
     if (request_.on_plan) request_.on_plan(report_.plan);
   }
 
   void build_until_settled(gate::PlanOptions planning) {
     gate::Plan plan = first_plan_;
     for (int runs = 1; build_and_record(plan, planning.selected) && runs < kMostRuns; ++runs) {
-      auto again = gate::follow_up(facts(), report_.plan.decisions, report_.plan.selected, report_.recorded);
+      auto again = gate::follow_up(facts(), first_plan_.decisions, report_.plan.selected, report_.recorded);
       if (!again) return;
       planning = std::move(*again);
       inspection_.survey_for(recorded_, planning.selected);
@@ -236,7 +240,8 @@ class Build {
     for (const NodeIndex node : due) {
       auto& reported = report_.plan.decisions[node];
       if (reported->builds()) continue;
-      reported = plan.decisions[node];
+      first_plan_.decisions[node] = plan.decisions[node];
+      reported = *plan.decisions[node];
       const Project& project = report_.plan.project;
       session_.say(LogLevel::Progress, fmt::format("{} is due after all: {}", project.label(node),
                                                    describe(project, node, *reported)));
@@ -259,11 +264,12 @@ class Build {
 
   history::Entry make_entry() {
     const Project& project = report_.plan.project;
-    first_plan_.decisions = report_.plan.decisions;
     if (report_.shadow) {
       // Every shadow run starts the tolerances anew, so it cannot tell what they would save.
       for (const auto* nodes : {&report_.shadow->held_back, &report_.shadow->wrongly_kept}) {
-        for (const NodeIndex node : *nodes) first_plan_.decisions[node]->action = Action::Build;
+        for (const NodeIndex node : *nodes) {
+          first_plan_.decisions[node].edit([](Decision& decision) { decision.action = Action::Build; });
+        }
       }
     }
     history::Entry entry = history::planned_entry(project, first_plan_, report_.plan.selected, recorded_,
@@ -284,8 +290,8 @@ class Build {
   std::string environment_;
   Instant now_;
   Instant planned_at_;
-  gate::Plan first_plan_;
-  gate::Run all_runs_;  ///< The last result of each node.
+  gate::Plan first_plan_;  ///< With what later plans of the same command added.
+  gate::Run all_runs_;     ///< The last result of each node.
   milliseconds took_{0};
   gate::Environment recorded_;  ///< As the state file last had it.
   std::string invocation_;      ///< Of the manifest in the target folder.

@@ -23,7 +23,7 @@ void drop_empty_files(const dbt::Manifest& manifest, NodeSet& nodes) {
   for (NodeIndex node = 0; node < nodes.size(); ++node) {
     const dbt::NodeText& text = manifest.texts[node];
     // Early versions of v2 wrote no template at all.
-    if (text.recipe->is_empty && !text.compiled && gate::is_gated(project.nodes[node]) &&
+    if (text.recipe->is_empty && !text.is_compiled() && gate::is_gated(project.nodes[node]) &&
         project.nodes[node].type != ResourceType::UnitTest &&
         !dbt::DbtVersion(project.artifact.dbt_version).is_v2()) {
       nodes[node] = false;

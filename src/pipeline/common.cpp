@@ -25,11 +25,12 @@ void say(const GateOptions& options, LogLevel level, std::string_view message) {
   if (options.log) options.log(level, message);
 }
 
-dbt::Manifest read_manifest(const ArtifactLocation& location, const GateOptions& options, Needs needs) {
+dbt::Manifest read_manifest(const ArtifactLocation& location, const GateOptions& options, Needs needs,
+                            dbt::Texts texts) {
   ReadOptions reading;
   reading.needs = std::move(needs);
   reading.defaults = options.defaults;
-  dbt::Manifest manifest = dbt::read_whole_manifest(location, std::move(reading));
+  dbt::Manifest manifest = dbt::read_whole_manifest(location, std::move(reading), texts);
   say(options, LogLevel::Detail,
       fmt::format("read {} and kept {}", location.path.string(),
                   counted(manifest.project.nodes.size(), "node")));
@@ -124,12 +125,14 @@ void report_survey(const gate::Facts& facts, const GateOptions& options) {
   for (NodeIndex node = 0; node < facts.project.nodes.size(); ++node) {
     const gate::Code& code = facts.code.nodes[node];
     if (facts.project.nodes[node].type != ResourceType::Source || children.of(node).empty()) continue;
-    const gate::Observation* seen = gate::find_in(survey.relations, code.relation);
-    if (seen == nullptr && survey.schemas.contains(gate::qualifier_of(code.relation))) {
+    const gate::Observation* seen = gate::find_in(survey.relations, code.traits->relation);
+    if (seen == nullptr && survey.schemas.contains(gate::qualifier_of(code.traits->relation))) {
       missing.push_back(facts.project.label(node));
     }
-    if (seen == nullptr || seen->columns.empty() || !code.probes || code.probes->column.empty()) continue;
-    const std::string& field = code.probes->column;
+    if (seen == nullptr || seen->columns.empty() || !code.traits->probes ||
+        code.traits->probes->column.empty())
+      continue;
+    const std::string& field = code.traits->probes->column;
     // BigQuery's hidden columns start with an underscore, and SQL's own words with `current_`.
     if (!field.starts_with("_partition") && !field.starts_with("current_") &&
         std::ranges::none_of(seen->columns, [&](const gate::Column& column) {
@@ -137,7 +140,7 @@ void report_survey(const gate::Facts& facts, const GateOptions& options) {
         })) {
       say(options, LogLevel::Warning,
           fmt::format("the loaded_at_field of {} is {}, which is not a column of {}",
-                      facts.project.label(node), field, code.relation));
+                      facts.project.label(node), field, code.traits->relation));
     }
   }
   if (!missing.empty()) {

@@ -19,7 +19,7 @@ void say(const GateOptions& options, LogLevel level, std::string_view message);
 
 /// Passes on the manifest's warnings.
 [[nodiscard]] dbt::Manifest read_manifest(const ArtifactLocation& location, const GateOptions& options,
-                                          Needs needs = {});
+                                          Needs needs = {}, dbt::Texts texts = dbt::Texts::Kept);
 
 /// The state of the project that `artifact` is of; with an empty one, of any project.
 [[nodiscard]] std::unique_ptr<store::StateStore> state_of(const GateOptions& options,

@@ -28,7 +28,7 @@ bool is_all_that_dbt_selects(const Session& session, Inspection& inspection, std
 bool needs_log(const Analysis& analysis, std::span<const NodeIndex> due) {
   const dbt::Footprints footprints = analysis.footprints();
   for (NodeIndex node = 0; node < analysis.code().nodes.size(); ++node) {
-    if (analysis.code().nodes[node].hook && footprints.needs_log(node)) return true;
+    if (analysis.code().nodes[node].traits->hook && footprints.needs_log(node)) return true;
   }
   return std::ranges::any_of(due, [&](NodeIndex node) { return footprints.needs_log(node); });
 }

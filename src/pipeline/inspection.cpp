@@ -148,7 +148,7 @@ void Inspection::render_changed(const gate::Environment& recorded) {
   // A unit test is compared by its model's SQL.
   std::set<NodeIndex> rendered;
   for (const NodeIndex node : changed) {
-    rendered.insert(analysis_->code().nodes[node].tested_model.value_or(node));
+    rendered.insert(analysis_->code().nodes[node].traits->tested_model.value_or(node));
   }
   session_.say(LogLevel::Progress, fmt::format("rendering {} to see whether the SQL changed",
                                                counted(rendered.size(), "template")));

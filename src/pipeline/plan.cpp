@@ -69,10 +69,12 @@ Plan plan(const PlanRequest& request) {
                                     : survey_beside(request.manifest, options.environment);
   const gate::Evidence evidence =
       saved ? gate::Evidence{survey_of(*saved)} : freshness_beside(request.manifest);
-  Step step(request.manifest, options, saved, request.needs);
+  Step step(request.manifest, options, saved, request.needs,
+            saved ? dbt::Texts::Kept : dbt::Texts::SqlHashed);
   Analysis& analysis = step.analysis();
   step.make_keys(evidence);
   if (saved && saved->invocation != analysis.project().artifact.invocation_id) analysis.prefer_compiled_sql();
+  if (!saved) analysis.forget_texts();
 
   const gate::Facts facts =
       analysis.facts(evidence, {options.now.value_or(clock_now()), request.max_evidence_age});
@@ -114,7 +116,7 @@ Plan plan(const PlanRequest& request) {
   warn_of_missing_sql(analysis, due, options);
   return {.project = std::move(analysis).take_project(),
           .selected = step.selected(),
-          .decisions = std::move(made.decisions),
+          .decisions = gate::unshared(made.decisions),
           .environment = options.environment,
           .now = facts.moment.now,
           .has_survey = saved.has_value()};

@@ -76,8 +76,9 @@ history::Entry entry_before(const store::StateStore& store, const GateOptions& o
                      .keeps_rows = {},
                      .never_held = NodeSet(ran.size()),
                      .hooks = {}};
-  for (auto& [node, demand] : force(ran, "a dbt run that ods did not plan")) {
-    by_hand.decisions[node] = std::move(demand);
+  const Shared unplanned(Decision(Action::Build, Reason::Forced, "", "a dbt run that ods did not plan"));
+  for (NodeIndex node = 0; node < ran.size(); ++node) {
+    if (ran[node]) by_hand.decisions[node] = unplanned;
   }
   return history::planned_entry(project, by_hand, ran, {},
                                 {.started_at = run.started_at, .environment = options.environment});

@@ -19,16 +19,16 @@ Shadow::Shadow(Inspection& inspection, const gate::Decisions& decisions, const g
   for (const NodeIndex index : reused_) {
     const Node& node = analysis.project().nodes[index];
     const gate::Build& last = *gate::last_build(recorded, node);
-    warned_[index] = last.warned_under.has_value();
-    const bool has_rows =
-        !node.is_test() && storage_of(node) != Storage::View && last.seal && last.seal->exists;
+    warned_[index] = last.traces->warned_under.has_value();
+    const bool has_rows = !node.is_test() && storage_of(node) != Storage::View && last.traces->seal &&
+                          last.traces->seal->exists;
     // A view has no rows of its own, and its definition may hold comments and stamps.
-    if (storage_of(node) == Storage::View && last.sql && !analysis.code().nodes[index].prints_run) {
+    if (storage_of(node) == Storage::View && last.sql && !analysis.code().nodes[index].traits->prints_run) {
       views_sql_[index] = *last.sql;
     }
     if (held_[index] || !has_rows) continue;
     digests_[node.unique_id] = {.sql = analysis.manifest().texts[index].relation_name,
-                                .digest_without = last.footprint.stamps};
+                                .digest_without = last.footprint->stamps};
   }
   before_ = read_tables(Surveyor::When::BeforeBuild);
 }
@@ -56,8 +56,8 @@ NodeSet Shadow::find_unsteady(const gate::Environment& recorded) const {
     const gate::Build* build = gate::last_build(recorded, project.nodes[node]);
     if (build == nullptr) continue;
     const auto has_moved = [](const gate::NamedVersion& input) { return !input.version.data; };
-    unsteady[node] = build->footprint.is_random ||
-                     (inspection_.selected()[node] && std::ranges::any_of(build->inputs, has_moved));
+    unsteady[node] = build->footprint->is_random ||
+                     (inspection_.selected()[node] && std::ranges::any_of(*build->inputs, has_moved));
   }
   return with_descendants(Children(project), std::move(unsteady));
 }

@@ -13,14 +13,14 @@ Needs with_needs_of(const Choice& choice, Needs needs) {
 }  // namespace
 
 Step::Step(const ArtifactLocation& manifest, const GateOptions& options,
-           const std::optional<store::SavedSurvey>& survey, Needs needs)
+           const std::optional<store::SavedSurvey>& survey, Needs needs, dbt::Texts texts)
     : project_dir_(manifest.project_dir),
       settings_(survey && options.dbt_flags.empty() ? survey->dbt_flags : options.dbt_flags,
                 options.variables),
       choosing_(options.dbt_flags, options.variables),
       yaml_(dbt::read_project_yaml(manifest.project_dir)),
       choice_(options, choosing_),
-      analysis_(read_manifest(manifest, options, with_needs_of(choice_, std::move(needs))),
+      analysis_(read_manifest(manifest, options, with_needs_of(choice_, std::move(needs)), texts),
                 manifest.project_dir),
       state_(state_of(options, manifest.project_dir, analysis_.project().artifact)) {
   if (options.environment.empty()) {

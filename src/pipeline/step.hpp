@@ -14,7 +14,8 @@ class Step {
  public:
   /// A `survey` that a build saved brings that build's flags, for when `options` has none.
   Step(const ArtifactLocation& manifest, const GateOptions& options,
-       const std::optional<store::SavedSurvey>& survey, Needs needs = {});
+       const std::optional<store::SavedSurvey>& survey, Needs needs = {},
+       dbt::Texts texts = dbt::Texts::Kept);
 
   /// Makes the keys, with all that the evidence allows.
   void make_keys(const gate::Evidence& evidence);

@@ -7,7 +7,6 @@
 
 #include "core/text.hpp"
 #include "io/durable_file.hpp"
-#include "io/file_signature.hpp"
 #include "ods/error.hpp"
 #include "store/state_json.hpp"
 
@@ -42,9 +41,7 @@ BucketState::BucketState(fs::path path, Owner owner, fs::path local_folder)
 }
 
 gate::State BucketState::parse(const std::string& text, const fs::path& object) const {
-  io::Buffer buffer;
-  buffer.assign(io::without_byte_order_mark(text));
-  return owner_.read(buffer, object);
+  return owner_.read(io::File::of_text(text, object));
 }
 
 const gate::State& BucketState::moved_state() {

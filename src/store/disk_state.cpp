@@ -2,19 +2,22 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "io/durable_file.hpp"
 #include "store/state_json.hpp"
 
-#include <utility>
-
 namespace ods::store {
 
-gate::State DiskState::read() {
+gate::State DiskState::read(std::optional<std::string_view> only) {
   just_read_.reset();
   gate::State state{owner_.name(), {}};
   if (io::exists(path_)) {
-    io::Buffer text = io::read_text_file(path_, kMostStateMegabytes);
-    state = owner_.read(text, path_);
+    if (std::error_code no_size;
+        std::filesystem::file_size(path_, no_size) > kMostStateMegabytes << 20U && !no_size) {
+      throw Error(fmt::format("{} is larger than the limit of {} MB", path_.string(), kMostStateMegabytes));
+    }
+    state = owner_.read(io::File::open(path_), only);
   }
   names_.emplace();
   for (const auto& [name, environment] : state.environments) names_->push_back(name);
@@ -24,7 +27,11 @@ gate::State DiskState::read() {
 void DiskState::update(const std::function<bool(gate::State&)>& change) {
   const io::File lock = io::lock_file(io::real_path(path_) += ".lock");
   gate::State state = read();
-  if (change(state)) io::replace_file(path_, format_state(state));
+  if (!change(state)) return;
+  io::replace_file_with(path_, [&](const io::File& draft) {
+    write_state(state,
+                [&](std::string_view text) { io::write_all(draft.descriptor(), text, path_.string()); });
+  });
 }
 
 std::vector<std::string> DiskState::environments() {
@@ -36,7 +43,7 @@ gate::State DiskState::peek(std::span<const std::string> /*environments*/) {
   return just_read_ ? *std::exchange(just_read_, std::nullopt) : read();
 }
 
-gate::State DiskState::load(const std::string& /*environment*/) { return read(); }
+gate::State DiskState::load(const std::string& environment) { return read(environment); }
 
 void DiskState::start(const std::string& /*environment*/, Runner /*runner*/, const Start& change) {
   update([&](gate::State& state) {

@@ -21,7 +21,7 @@ class DiskState final : public StateStore {
   [[nodiscard]] std::filesystem::path build_lock(std::string_view environment) const override;
 
  private:
-  [[nodiscard]] gate::State read();
+  [[nodiscard]] gate::State read(std::optional<std::string_view> only = {});
   void update(const std::function<bool(gate::State&)>& change);
 
   std::filesystem::path path_;

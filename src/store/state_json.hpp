@@ -4,7 +4,8 @@
 #include <string_view>
 
 #include "gate/state.hpp"
-#include "io/buffer.hpp"
+#include "io/file.hpp"
+#include "io/json_writer.hpp"
 #include "ods/error.hpp"
 
 namespace ods::store {
@@ -19,10 +20,12 @@ class UnreadableState : public Error {
   using Error::Error;
 };
 
-/// Throws `UnreadableState`, naming `file`, if the text is corrupt or of a newer version.
-[[nodiscard]] gate::State parse_state(io::Buffer& text, std::string_view file);
+/// Throws `UnreadableState` if the file is corrupt or of a newer version. Given `only`, the other
+/// environments come back without their inputs and nodes.
+[[nodiscard]] gate::State read_state(const io::File& file, std::optional<std::string_view> only = {});
 
 /// Throws `Error` if it would be too large to read back.
+void write_state(const gate::State& state, const json::Sink& sink);
 [[nodiscard]] std::string format_state(const gate::State& state);
 
 }  // namespace ods::store

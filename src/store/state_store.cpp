@@ -10,13 +10,13 @@
 
 namespace ods::store {
 
-gate::State Owner::read(io::Buffer& text, const std::filesystem::path& file) const {
-  gate::State state = parse_state(text, file.string());
+gate::State Owner::read(const io::File& file, std::optional<std::string_view> only) const {
+  gate::State state = read_state(file, only);
   if (name().empty()) return state;
   if (state.project != name() && state.project != project_id) {
     throw Error(fmt::format(
         "{} is the state of the project '{}', not of '{}'. Give each project its own --state-file",
-        file.string(), state.project, name()));
+        file.name(), state.project, name()));
   }
   state.project = name();
   return state;

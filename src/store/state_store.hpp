@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "gate/claims.hpp"
-#include "io/buffer.hpp"
+#include "io/file.hpp"
 
 namespace ods::store {
 
@@ -14,8 +14,8 @@ struct Owner {
   std::string project;
   std::string project_id;  ///< All that manifests before dbt 1.6 give.
 
-  /// Parses a state. Throws `Error`, naming `file`, if it is corrupt, newer or another project's.
-  [[nodiscard]] gate::State read(io::Buffer& text, const std::filesystem::path& file) const;
+  /// Throws `Error` if the state is corrupt, newer or another project's.
+  [[nodiscard]] gate::State read(const io::File& file, std::optional<std::string_view> only = {}) const;
   [[nodiscard]] const std::string& name() const { return project.empty() ? project_id : project; }
 };
 
@@ -41,7 +41,7 @@ class StateStore {
   /// The same, for a run that must not fail because another's state is unreadable. It is then empty.
   [[nodiscard]] std::optional<gate::State> peek_at_others(std::span<const std::string> environments);
 
-  /// This environment, and perhaps others.
+  /// This environment. Any others that come with it may not be whole.
   [[nodiscard]] virtual gate::State load(const std::string& environment) = 0;
 
   // Nothing is saved if `change` throws.

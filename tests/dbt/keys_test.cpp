@@ -1,9 +1,14 @@
 #include "dbt/code/keys.hpp"
 
 #include <doctest/doctest.h>
+#include <fmt/format.h>
+
+#include <array>
+#include <random>
 
 #include "dbt/code/footprints.hpp"
 #include "io/json_writer.hpp"
+#include "support/entries.hpp"
 #include "support/manifests.hpp"
 
 namespace ods::test {
@@ -77,7 +82,7 @@ TEST_CASE("config counts unless it only describes") {
   }
   for (const char* config : {R"("unique_key": "id")", R"("file_format": "parquet")",
                              R"("post-hook": [{"sql": "x"}])", R"("materialized": "view")"}) {
-    CHECK(Setup{config}.key().config != plain.config);
+    CHECK(Setup{config}.key().setup->config != plain.setup->config);
   }
   CHECK(Setup{R"("a": {"x": 1, "y": [1, 2]}, "b": 1)"}.key() ==
         Setup{R"("b":1,"a":{"y":[1,2],"x":1})"}.key());
@@ -148,11 +153,12 @@ TEST_CASE("an environment variable counts as dbt sees it, and is unknown until i
   const std::string hook = post_hook("grant select to {{ env_var('WHO') }}");
   CHECK(Setup{.config = hook, .variables = {{"WHO", 1}}}.key() !=
         Setup{.config = hook, .variables = {{"WHO", 2}}}.key());
-  CHECK(Setup{.config = hook, .variables = {{"WHO", 1}}}.code().in_hooks->unknown.empty());
-  CHECK_FALSE(Setup{.config = hook}.code().in_hooks->unknown.empty());
-  CHECK_FALSE(Setup{.config = hook, .has_survey = false}.code().in_hooks->unknown.empty());
-  CHECK(
-      Setup{.config = post_hook("analyze {{ this }}"), .has_survey = false}.code().in_hooks->unknown.empty());
+  CHECK(Setup{.config = hook, .variables = {{"WHO", 1}}}.code().traits->in_hooks.unknown.empty());
+  CHECK_FALSE(Setup{.config = hook}.code().traits->in_hooks.unknown.empty());
+  CHECK_FALSE(Setup{.config = hook, .has_survey = false}.code().traits->in_hooks.unknown.empty());
+  CHECK(Setup{.config = post_hook("analyze {{ this }}"), .has_survey = false}
+            .code()
+            .traits->in_hooks.unknown.empty());
 }
 
 TEST_CASE("an on-run-start hook counts for every node, and an on-run-end hook for none") {
@@ -181,7 +187,7 @@ TEST_CASE("a unit test changes with its model's template, even where the compile
 TEST_CASE("a template is rendered only if that cannot write, and does not depend on the command") {
   const std::string macros = macro("run_query", "", "dbt") + ", " + macro("m", "{% do run_query('x') %}");
   const auto can_render = [&](const std::string& text) {
-    return Setup{"", jinja(text), macros}.code().can_render;
+    return Setup{"", jinja(text), macros}.code().traits->can_render;
   };
   for (const char* text :
        {"{{ m() }}", "{% set f = m %}", "{{ adapter.execute('x') }}", "{{ adapter.anything_new() }}",
@@ -197,7 +203,9 @@ TEST_CASE("a template is rendered only if that cannot write, and does not depend
 }
 
 TEST_CASE("Jinja's clock is an instant, unless it is only a date or only printed") {
-  const auto clock_of = [](const std::string& text) { return Setup{"", jinja(text)}.code().template_clock; };
+  const auto clock_of = [](const std::string& text) {
+    return Setup{"", jinja(text)}.code().traits->template_clock;
+  };
   CHECK(clock_of("'{{ run_started_at }}' '{{ invocation_id }}' {{ modules.datetime.timedelta(1) }}") ==
         sql::Clock::None);
   CHECK(clock_of("{{ log(modules.datetime.datetime.now() ~ run_started_at.hour) }}") == sql::Clock::None);
@@ -211,6 +219,86 @@ TEST_CASE("Jinja's clock is an instant, unless it is only a date or only printed
         "{{ log('') ~ run_started_at.hour }}", "{{ 1 if x ~ run_started_at ~ y else 2 }}"}) {
     CHECK_MESSAGE(clock_of(text) == sql::Clock::Instant, text);
   }
+}
+
+TEST_CASE("a key holds just the macros that a hook can reach, through any tangle of calls") {
+  constexpr std::size_t kMacros = 9;
+  std::mt19937 random(5);
+  for (int round = 0; round < 30; ++round) {
+    std::array<std::array<std::size_t, 2>, kMacros> calls{};
+    for (auto& called : calls) called = {random() % kMacros, random() % (3 * kMacros)};
+    const auto key_with_edit = [&](std::size_t edited) {
+      // Another node has part of the tangle searched first.
+      Setup setup{.config = post_hook("{{ m0() }}"), .others = {{"model.A", post_hook("{{ m4() }}")}}};
+      for (std::size_t at = 0; at < 3 * kMacros; ++at) {
+        const std::string body =
+            at < kMacros ? fmt::format("{{{{ m{}() ~ m{}() }}}}", calls.at(at)[0], calls.at(at)[1]) : "";
+        if (at > 0) setup.macros += ',';
+        setup.macros += macro(fmt::format("m{}", at), at == edited ? body + "edit" : body);
+      }
+      return setup.key();
+    };
+    std::set<std::size_t> reached{0};
+    for (std::size_t step = 0; step < kMacros * kMacros; ++step) {
+      if (reached.contains(step % kMacros))
+        reached.insert(calls.at(step % kMacros).begin(), calls.at(step % kMacros).end());
+    }
+    const gate::Key plain = key_with_edit(3 * kMacros);
+    for (std::size_t edited = 0; edited < 3 * kMacros; ++edited) {
+      REQUIRE((key_with_edit(edited) != plain) == reached.contains(edited));
+    }
+  }
+}
+
+TEST_CASE("SQL that is hashed as it is read gives the same code as SQL that is kept") {
+  const std::string text = fixture_manifest("dbt-1.10");
+  const MemoryFile file(text);
+  const auto code_of = [&](dbt::Texts texts, bool has_hashes) {
+    ReadOptions options;
+    options.window_bytes = 2000;
+    const dbt::Manifest read =
+        dbt::read_whole_manifest({ArtifactFormat::Manifest, file.path, "."}, options, texts);
+    CHECK(std::ranges::any_of(read.texts, [](const auto& node) { return node.compiled_hash.has_value(); }) ==
+          has_hashes);
+    const dbt::Vars none;
+    return dbt::make_codebase(dbt::Templates(read, {&none}), nullptr, {}).nodes;
+  };
+  CHECK(std::ranges::equal(code_of(dbt::Texts::SqlHashed, true), code_of(dbt::Texts::Kept, false), {},
+                           &gate::Code::sql, &gate::Code::sql));
+}
+
+/// A stamped model, in a manifest that a partial parse at 10:00:40 left with the start time of yesterday's
+/// run.
+dbt::Manifest stamped_manifest(const std::string& columns) {
+  const std::string more = jinja("select '{{ run_started_at }}' as at, '{{ var('day') }}' as day") +
+                           R"(, "compiled_code": )" + json::quoted("select " + columns);
+  dbt::Manifest read = read_with_texts(manifest_of({{"model.a", "", {}, more}}));
+  read.project.artifact.started_at = parse_instant("2027-01-01T09:00:00Z");
+  read.project.artifact.generated_at = parse_instant("2027-01-02T10:00:40Z");
+  return read;
+}
+
+TEST_CASE("the run's start is a stamp however slowly dbt starts") {
+  const dbt::Manifest read = stamped_manifest("'2027-01-02 10:00:01.5+00:00' as at, 1 as day");
+  const dbt::Vars none;
+  const dbt::Templates templates(read, {&none});
+  const gate::Codebase codebase = dbt::make_codebase(templates, nullptr, {});
+  gate::Run run;
+  gate::NodeResult& result = run.results["model.shop.a"] = {gate::Outcome::Succeeded};
+  dbt::Footprints(templates, codebase).complete(run, {read}, {});
+  CHECK(result.footprint.stamps == std::vector<std::string>{"at"});
+  CHECK(result.footprint.clock == sql::Clock::None);
+}
+
+TEST_CASE("a time from a var counts as SQL, however near it is to the run's start") {
+  const auto hash_of_sql = [](const std::string& start, const std::string& day) {
+    const dbt::Manifest read =
+        stamped_manifest(fmt::format("'2027-01-02 {}' as at, '{}' as day", start, day));
+    const dbt::Vars none;
+    return dbt::make_codebase(dbt::Templates(read, {&none}), nullptr, {}).nodes.at(0).sql.value();
+  };
+  CHECK(hash_of_sql("10:00:01", "2027-01-02 08:00:00") == hash_of_sql("10:00:30", "2027-01-02 08:00:00"));
+  CHECK(hash_of_sql("10:00:30", "2027-01-02 10:00:00") != hash_of_sql("10:00:30", "2027-01-02 10:00:10"));
 }
 
 TEST_CASE("a footprint has what is neither a parent nor the node itself, from its SQL and its hooks") {
@@ -247,8 +335,8 @@ TEST_CASE("a query tag may name the run and the thread") {
             .macros = macro("materialization_table_default", "{{ set_query_tag() }}") + ',' +
                       macro("set_query_tag", "{% do run_query(tojson([invocation_id, thread_id])) %}")}
           .code();
-  CHECK(code.in_hooks->unknown.empty());
-  CHECK(code.template_clock == sql::Clock::None);
+  CHECK(code.traits->in_hooks.unknown.empty());
+  CHECK(code.traits->template_clock == sql::Clock::None);
 }
 
 TEST_CASE("an incremental model repeats unless it is an ordinary one") {

@@ -30,7 +30,8 @@ void fuzz(std::string_view input) {
   analysis.make_keys();
   analysis.foresee({}, all);
   const gate::Evidence evidence;
-  const Plan plan{project, all, gate::make_plan(analysis.facts(evidence, {}), {}, {all}).decisions, "prod",
+  const Plan plan{project, all,
+                  gate::unshared(gate::make_plan(analysis.facts(evidence, {}), {}, {all}).decisions), "prod",
                   Instant()};
   if (const auto node = project.find("model.shop.b")) {
     require(!report::explain_json(project, *node, &plan).empty());

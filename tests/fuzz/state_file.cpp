@@ -13,16 +13,12 @@ void fuzz(std::string_view input) {
       ".");
   analysis.make_keys();
   const gate::Evidence evidence;
-  io::Buffer text;
-  text.assign(input);
-  const gate::State state = store::parse_state(text, "fuzz");
+  const gate::State state = store::read_state(io::File::of_text(input, "fuzz"));
   try {
-    text.assign(store::format_state(state));
-    require(store::parse_state(text, "fuzz") == state);
+    require(store::read_state(io::File::of_text(store::format_state(state), "fuzz")) == state);
     for (const auto& [name, environment] : state.environments) {
-      require(gate::make_plan(analysis.facts(evidence, {}), environment, {NodeSet(2, true)})
-                  .decisions[0]
-                  .has_value());
+      const gate::Plan plan = gate::make_plan(analysis.facts(evidence, {}), environment, {NodeSet(2, true)});
+      require(static_cast<bool>(plan.decisions[0]));
     }
   } catch (const Error&) {
     require(false);

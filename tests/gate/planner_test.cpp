@@ -57,8 +57,10 @@ TEST_CASE("each kind of change to a node has its reason, and passes every tolera
   const std::initializer_list<std::pair<Reason, Change>> changes{
       {Reason::SqlChanged, [](gate::Code& code) { code.sql = CodeHash{2}; }},
       {Reason::RelationChanged, [](gate::Code& code) { code.key.relation = CodeHash{2}; }},
-      {Reason::ConfigChanged, [](gate::Code& code) { code.key.config = CodeHash{2}; }},
-      {Reason::MacrosChanged, [](gate::Code& code) { code.key.macros = CodeHash{2}; }},
+      {Reason::ConfigChanged,
+       [](gate::Code& code) { code.key.setup = Shared(gate::Setup{.config = CodeHash{2}}); }},
+      {Reason::MacrosChanged,
+       [](gate::Code& code) { code.key.setup = Shared(gate::Setup{.macros = CodeHash{2}}); }},
       {Reason::NotCompiled, [](gate::Code& code) { code.sql.reset(); }}};
   for (const auto& change : changes) {
     Pipeline p;
@@ -78,7 +80,7 @@ TEST_CASE("some nodes build on every run") {
   const NodeIndex child = p.table({nodes[0]}, 9h);
   p.block_reuse(nodes[0]);
   p.project.nodes[nodes[1]].is_python = true;
-  p.code(nodes[2]).in_hooks = Shared(gate::Uses{.unknown = "render"});
+  p.code(nodes[2]).traits.edit([](gate::Traits& traits) { traits.in_hooks.unknown = "render"; });
   p.run();
   CHECK(p.reason(nodes[0]) == Reason::ReuseNotAllowed);
   CHECK(p.reason(nodes[1]) == Reason::PythonModel);
@@ -200,7 +202,7 @@ TEST_CASE("nothing holds back a microbatch model or what feeds it, and each new 
   const NodeIndex source = p.source();
   const NodeIndex feeder = p.table({source, p.source()}, 99h, Quorum::All);
   const NodeIndex batched = p.table({feeder}, 99h);
-  p.code(batched).batch = gate::BatchSize::Hour;
+  p.code(batched).traits.edit([](gate::Traits& traits) { traits.batch = gate::BatchSize::Hour; });
   p.run();
   p.now += 59min;
   CHECK(p.run().empty());
@@ -213,7 +215,7 @@ TEST_CASE("nothing holds back a microbatch model or what feeds it, and each new 
 TEST_CASE("a table that expires is built halfway through its life") {
   Pipeline p;
   const NodeIndex table = p.table({p.source()}, 99h);
-  p.code(table).lifetime = 6h;
+  p.code(table).traits.edit([](gate::Traits& traits) { traits.lifetime = 6h; });
   p.run();
   p.now += 3h - 1s;
   CHECK(p.run().empty());
@@ -228,7 +230,7 @@ TEST_CASE("a build for a description does not ripple, unless its rows are random
     const NodeIndex below = p.table({table});
     p.footprints[table].is_random = is_random;
     p.run();
-    p.code(table).key.extras = CodeHash{2};
+    p.code(table).key.setup = Shared(gate::Setup{.extras = CodeHash{2}});
     CHECK(p.run() == (is_random ? Nodes{table, below} : Nodes{table}));
     CHECK(p.run().empty());
   }

@@ -51,17 +51,21 @@ class TrickyJson {
 
 bool never_guess(std::string_view /*following*/) { return false; }
 
-TEST_CASE("the stream agrees with a whole parse at any window size and thread count") {
+TEST_CASE("the stream agrees with a whole parse at any window size, thread count and depth") {
   for (unsigned seed = 0; seed < 120; ++seed) {
     const std::string text = TrickyJson(seed).document();
-    const auto expected = parsed_entries(text).value();
+    const std::size_t depth = 1 + seed % 3;
+    const auto expected = parsed_entries(text, depth).value();
     for (const std::size_t window : {1UL, 7UL, 64UL, 300UL, 100'000UL}) {
       CAPTURE(seed);
       CAPTURE(window);
-      REQUIRE(streamed_entries(text, {.window_bytes = window, .threads = 1 + seed % 4}) == expected);
       REQUIRE(
-          streamed_entries(text, {.guess = {never_guess}, .window_bytes = window, .threads = 1 + seed % 2}) ==
+          streamed_entries(text, {.window_bytes = window, .threads = 1 + seed % 4, .section_depth = depth}) ==
           expected);
+      REQUIRE(streamed_entries(text, {.guess = {never_guess},
+                                      .window_bytes = window,
+                                      .threads = 1 + seed % 2,
+                                      .section_depth = depth}) == expected);
     }
   }
 }
@@ -80,8 +84,9 @@ TEST_CASE("a damaged byte is refused whenever a whole parse refuses it") {
     std::string text = TrickyJson(seed % 50).document();
     text[random() % text.size()] = std::string_view("{}[]\",: x0").at(random() % 10);
     CAPTURE(text);
-    const json::StreamOptions options{.window_bytes = 1 + random() % 200, .threads = 1};
-    if (const auto expected = parsed_entries(text)) {
+    const json::StreamOptions options{
+        .window_bytes = 1 + random() % 200, .threads = 1, .section_depth = 1 + seed % 3};
+    if (const auto expected = parsed_entries(text, options.section_depth)) {
       REQUIRE(streamed_entries(text, options) == *expected);
     } else if (text.find("\\u") == std::string::npos) {  // A lone surrogate is allowed here, and not there.
       REQUIRE_THROWS_AS(streamed_entries(text, options), Error);

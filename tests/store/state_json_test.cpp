@@ -9,11 +9,7 @@
 namespace ods::test {
 namespace {
 
-gate::State parse(std::string_view text) {
-  io::Buffer buffer;
-  buffer.assign(text);
-  return store::parse_state(buffer, "state.json");
-}
+gate::State parse(std::string_view text) { return store::read_state(io::File::of_text(text, "state.json")); }
 
 gate::State busy_state() {
   Pipeline p;
@@ -49,14 +45,42 @@ gate::State busy_state() {
                                 .reads = {"t"},
                                 .needs_rows_read = true};
   gate::Build& build = *p.state.nodes.rbegin()->second.build;
-  build.key->values = build.key->rendering = build.warned_under = CodeHash{4};
-  build.seal = {.exists = false, .columns = CodeHash{5}, .shape = CodeHash{6}, .rows = DataHash{7}};
-  build.outputs = {{"db.main.log", build.seal}, {"db.main.unseen", std::nullopt}};
-  build.date = "2027-01-01";
+  build.key->rendering = CodeHash{4};
+  build.key->setup = Shared(gate::Setup{CodeHash{1}, CodeHash{2}, CodeHash{3}, CodeHash{4}});
+  const gate::Seal seal{.exists = false, .columns = CodeHash{5}, .shape = CodeHash{6}, .rows = DataHash{7}};
+  build.traces = Shared(gate::Traces{.seal = seal,
+                                     .outputs = {{"db.main.log", seal}, {"db.main.unseen", std::nullopt}},
+                                     .warned_under = CodeHash{4},
+                                     .date = "2027-01-01"});
+  p.state.schema = "main";
+  p.state.defers = true;
+  p.state.known_claims = {"a", "b"};
+  p.state.claims_listed_at = p.now;
+  p.state.open_claim = "c";
   return {"shop", {{"prod \"é\"", p.state}, {"dev", {}}}};
 }
 
 TEST_CASE("a state reads back whole") { CHECK(parse(store::format_state(busy_state())) == busy_state()); }
+
+TEST_CASE("a state of many windows reads back whole, with or without its line breaks") {
+  gate::State state = busy_state();
+  gate::Environment& environment = state.environments.begin()->second = state.environments.rbegin()->second;
+  const gate::NodeState sample = environment.nodes.rbegin()->second;
+  for (int number = 0; number < 3000; ++number) environment.nodes[fmt::format("test.p.t{}", number)] = sample;
+  std::string text = store::format_state(state);
+  REQUIRE(text.size() > std::size_t{2} << 20U);
+  CHECK(parse(text) == state);
+  std::erase(text, '\n');
+  CHECK(parse(text) == state);
+}
+
+TEST_CASE("a state whose keys were sorted reads the same") {
+  const gate::State state = parse(
+      R"({"environments": {"a": {"nodes": {}, "sources": {}, "warehouse": "old"}}, "project": "p", "schema_version": 1})");
+  CHECK(state == gate::State{"p", {{"a", {}}}});
+  CHECK(fails_with([] { parse(R"({"environments": {"a": {"nodes": {"n": 1}}}, "schema_version": 3})"); },
+                   "newer ods"));
+}
 
 TEST_CASE("every truncation of a state is refused") {
   const std::string text = store::format_state(busy_state());

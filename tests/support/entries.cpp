@@ -43,13 +43,27 @@ std::string spell_entry(std::string_view section, std::string_view key, Value va
   return fmt::format("{}/{}={}", section, key, spell(value));
 }
 
+// NOLINTNEXTLINE(misc-no-recursion)
+void add_entries(std::vector<std::string>& entries, const std::string& path, simdjson::dom::object section,
+                 std::size_t depth) {
+  for (const auto entry : section) {
+    if (depth > 1 && entry.value.is_object()) {
+      add_entries(entries, fmt::format("{}/{}", path, entry.key), entry.value, depth - 1);
+    } else {
+      entries.push_back(spell_entry(path, entry.key, entry.value));
+    }
+  }
+}
+
 class SpellingBatch final : public json::Batch {
  public:
   explicit SpellingBatch(std::vector<std::string>& whole) : whole_(whole) {}
 
-  void section(std::string_view /*name*/, json::Place /*inside*/) override {}
+  void section(const json::Position& /*inside*/) override {}
   void entry(const json::Entry& entry) override {
-    part_.push_back(spell_entry(entry.section, entry.key, entry.value));
+    std::string path;
+    for (const std::string& outer : entry.outer) path += outer + '/';
+    part_.push_back(spell_entry(path.append(entry.section), entry.key, entry.value));
   }
   void commit() override { whole_.insert(whole_.end(), part_.begin(), part_.end()); }
   void clear() override { part_.clear(); }
@@ -78,7 +92,7 @@ std::vector<std::string> streamed_entries(std::string_view text, json::StreamOpt
   return entries;
 }
 
-std::optional<std::vector<std::string>> parsed_entries(std::string_view text) {
+std::optional<std::vector<std::string>> parsed_entries(std::string_view text, std::size_t section_depth) {
   simdjson::dom::parser parser;
   simdjson::dom::object root;
   const simdjson::padded_string padded(text);
@@ -86,9 +100,7 @@ std::optional<std::vector<std::string>> parsed_entries(std::string_view text) {
   std::vector<std::string> entries;
   for (const auto section : root) {
     if (section.value.is_object()) {
-      for (const auto entry : simdjson::dom::object(section.value)) {
-        entries.push_back(spell_entry(section.key, entry.key, entry.value));
-      }
+      add_entries(entries, std::string(section.key), section.value, section_depth);
     } else if (section.value.is_array()) {
       for (const auto entry : simdjson::dom::array(section.value)) {
         entries.push_back(spell_entry(section.key, "", entry));

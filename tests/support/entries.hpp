@@ -22,6 +22,6 @@ std::vector<std::string> streamed_entries(std::string_view text, json::StreamOpt
 
 /// The same from simdjson's own parse of the whole text. Empty if simdjson refuses it, or it is not an
 /// object.
-std::optional<std::vector<std::string>> parsed_entries(std::string_view text);
+std::optional<std::vector<std::string>> parsed_entries(std::string_view text, std::size_t section_depth = 1);
 
 }  // namespace ods::test

@@ -25,7 +25,7 @@ struct ProjectMaker {
     gate::Code& its_code = codebase.nodes.emplace_back();
     its_code.sql = CodeHash{1};
     if (!node.is_test() && !node.is_ephemeral()) {
-      its_code.relation = fmt::format("db.main.n{}", project.nodes.size() - 1);
+      its_code.traits = Shared(gate::Traits{fmt::format("db.main.n{}", project.nodes.size() - 1)});
     }
     return static_cast<NodeIndex>(project.nodes.size() - 1);
   }

@@ -1,75 +1,95 @@
 #include "dbt/code/compiled_sql.hpp"
 
+#include <set>
+
 #include "core/text.hpp"
 
 namespace ods::dbt {
 namespace {
 
-/// Before 1.10 a manifest has only the time at which dbt began to parse, which is a little after it started.
+/// dbt 1.x dates a manifest when it begins to parse, which is a little after it started.
 constexpr Duration kLongestStartUp = std::chrono::minutes{2};
 
-bool holds_time_in(std::string_view literal, Instant earliest, Instant latest) {
+/// A manifest's own start time is missing before 1.10, and a partial parse keeps that of an earlier run.
+bool may_be_start(Instant time, const Artifact& run) {
+  if (run.started_at && time < *run.started_at - Duration{1}) return false;
+  return (run.started_at && time <= *run.started_at + Duration{5}) ||
+         (run.generated_at && time <= *run.generated_at && time >= *run.generated_at - kLongestStartUp);
+}
+
+/// The times in `text`, to the second, at which the run may have started.
+std::set<Instant> starts_in(std::string_view text, const Artifact& run) {
   constexpr std::size_t kLength = std::string_view("2027-01-02 13:27:43").size();
-  for (std::size_t at = 0; at + kLength <= literal.size(); ++at) {
-    if (!is_digit(literal[at]) || literal[at + 4] != '-') continue;
-    std::string text = std::string(literal.substr(at, kLength)) + 'Z';
-    text[10] = 'T';
-    const auto instant = parse_instant(text);
-    if (instant >= std::chrono::floor<Duration>(earliest) && instant <= latest) return true;
+  std::set<Instant> starts;
+  for (std::size_t at = 0; at + kLength <= text.size(); ++at) {
+    if (!is_digit(text[at]) || text[at + 4] != '-') continue;
+    std::string written = std::string(text.substr(at, kLength)) + 'Z';
+    written[10] = 'T';
+    if (const auto time = parse_instant(written); time && may_be_start(*time, run)) starts.insert(*time);
   }
-  return false;
+  return starts;
 }
 
-}  // namespace
-
-std::function<bool(std::string_view)> run_literals(const Effects& effects, const Artifact& artifact) {
-  const bool has_id = effects.has(Effect::PrintsRunId) && !artifact.invocation_id.empty();
-  const bool has_start =
-      effects.has(Effect::PrintsRunStart) && (artifact.started_at || artifact.generated_at);
-  if (!has_id && !has_start) return {};
-  const Instant latest =
-      artifact.started_at ? *artifact.started_at + Duration{5} : artifact.generated_at.value_or(Instant());
-  const Instant earliest =
-      artifact.started_at ? *artifact.started_at - Duration{1} : latest - kLongestStartUp;
-  return [=, id = artifact.invocation_id](std::string_view literal) {
-    return (has_id && contains(literal, id)) || (has_start && holds_time_in(literal, earliest, latest));
-  };
-}
-
-const std::string* find_compiled(const Templates& templates, NodeIndex node, const Manifest& compiled) {
+/// The node's text in that manifest, if it has been compiled there from the same template.
+const NodeText* find_text(const Templates& templates, NodeIndex node, const Manifest& compiled) {
   const NodeIndex own = templates.tested_model(node).value_or(node);
   const auto there = &compiled == &templates.manifest()
                          ? own
                          : compiled.project.find(templates.manifest().project.nodes[own].unique_id);
   if (!there) return nullptr;
   const NodeText& text = compiled.texts[*there];
-  return text.compiled && text.recipe->jinja == templates.text(own).recipe->jinja ? &*text.compiled : nullptr;
+  return text.is_compiled() && text.recipe->jinja == templates.text(own).recipe->jinja ? &text : nullptr;
+}
+
+CodeHash hash_without_stamps(std::string_view sql, const Effects& effects, const Artifact& run) {
+  const auto holds_run = run_literals(effects, run);
+  // Of two such times, one came from elsewhere, as when a scheduler passes its own in a var.
+  const bool has_one_start = holds_run && starts_in(sql, run).size() == 1;
+  // Any other text in the same literal must count.
+  const auto is_only_run = [&](std::string_view literal) {
+    return holds_run && holds_run(literal) &&
+           (literal == run.invocation_id ||
+            (has_one_start && (parse_instant(literal) || parse_instant(std::string(literal) + 'Z'))));
+  };
+  return sql::canonical_hash(sql, sql::dialect_of(run.adapter), {.is_run_literal = is_only_run});
+}
+
+}  // namespace
+
+std::function<bool(std::string_view)> run_literals(const Effects& effects, const Artifact& run) {
+  const bool has_id = effects.has(Effect::PrintsRunId) && !run.invocation_id.empty();
+  const bool has_start = effects.has(Effect::PrintsRunStart) && (run.started_at || run.generated_at);
+  if (!has_id && !has_start) return {};
+  return [has_id, has_start, &run](std::string_view literal) {
+    return (has_id && contains(literal, run.invocation_id)) ||
+           (has_start && !starts_in(literal, run).empty());
+  };
+}
+
+const std::string* find_compiled(const Templates& templates, NodeIndex node, const Manifest& compiled) {
+  const NodeText* text = find_text(templates, node, compiled);
+  return text != nullptr && text->compiled ? &*text->compiled : nullptr;
 }
 
 std::optional<CodeHash> hash_compiled(const Templates& templates, NodeIndex node, const Manifest& compiled) {
   const Node& hashed = templates.manifest().project.nodes[node];
   const NodeText& text = templates.text(node);
   const Effects& effects = templates.reach(node).rendering.effects;
-  const std::string* sql = find_compiled(templates, node, compiled);
+  const NodeText* found = find_text(templates, node, compiled);
   // Overrides can take a unit test's model down a branch that the compiled SQL does not show.
   const bool takes_other_branch = hashed.type == ResourceType::UnitTest &&
                                   (text.particulars->has_overrides || effects.has(Effect::AsksIfIncremental));
-  if (sql == nullptr || text.recipe->hook_time || hashed.type == ResourceType::Seed || takes_other_branch) {
+  if (found == nullptr || text.recipe->hook_time || hashed.type == ResourceType::Seed || takes_other_branch) {
     return std::nullopt;
   }
-  // Any other text in the same literal must count.
-  const auto holds_run = run_literals(effects, compiled.project.artifact);
-  const auto is_only_run = [&](std::string_view literal) {
-    return holds_run && holds_run(literal) &&
-           (literal == compiled.project.artifact.invocation_id || parse_instant(literal) ||
-            parse_instant(std::string(literal) + 'Z'));
-  };
-  const CodeHash of_sql = hashed.is_python
-                              ? hash_of<CodeHash>(*sql)
-                              : sql::canonical_hash(*sql, sql::dialect_of(compiled.project.artifact.adapter),
-                                                    {.is_run_literal = is_only_run});
-  return hashed.type == ResourceType::DataTest ? of_sql
-                                               : hash_of<CodeHash>(of_sql, text.content.value_or(CodeHash{}));
+  std::optional<CodeHash> of_sql = found->compiled_hash;
+  if (!of_sql) {
+    of_sql = hashed.is_python ? hash_of<CodeHash>(*found->compiled)
+                              : hash_without_stamps(*found->compiled, effects, compiled.project.artifact);
+  }
+  return hashed.type == ResourceType::DataTest
+             ? of_sql
+             : hash_of<CodeHash>(*of_sql, text.content.value_or(CodeHash{}));
 }
 
 }  // namespace ods::dbt

@@ -5,10 +5,9 @@
 
 namespace ods::dbt {
 
-/// Tells the literals that hold the id or start time of the invocation that wrote `artifact`, if `effects`
-/// print either. Null if they do not.
-[[nodiscard]] std::function<bool(std::string_view)> run_literals(const Effects& effects,
-                                                                 const Artifact& artifact);
+/// Tells the literals that hold the id or start time of the invocation that wrote `run`, if `effects` print
+/// either. Null if they do not. It refers to `run`.
+[[nodiscard]] std::function<bool(std::string_view)> run_literals(const Effects& effects, const Artifact& run);
 
 /// Stands for a node's SQL as `compiled` has it, less comments and stamps. That may be another manifest of
 /// the same project, from a later invocation.

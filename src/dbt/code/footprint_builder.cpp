@@ -15,8 +15,8 @@ FootprintBuilder::FootprintBuilder(const Templates& templates, const gate::Codeb
       code_(code),
       ancestors_(ancestors),
       survey_(survey),
-      node_(code.nodes[node].tested_model.value_or(node)),
-      self_(code.nodes[node_].relation) {}
+      node_(code.nodes[node].traits->tested_model.value_or(node)),
+      self_(code.nodes[node_].traits->relation) {}
 
 void FootprintBuilder::add_names(const sql::Reading& reading) {
   for (const std::string& name : reading.reads) {
@@ -86,7 +86,7 @@ bool FootprintBuilder::is_own(std::string_view name) const {
 
 bool FootprintBuilder::is_declared(std::string_view name) {
   const auto is_named = [&](NodeIndex parent) {
-    const std::string& relation = code_.nodes[parent].relation;
+    const std::string& relation = code_.nodes[parent].traits->relation;
     // A source that SQL has read, yet that the catalog does not list, is hidden and not absent.
     const bool is_hidden = survey_ != nullptr && project_.nodes[parent].type == ResourceType::Source &&
                            !survey_->relations.contains(relation);

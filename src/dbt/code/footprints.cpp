@@ -54,38 +54,42 @@ bool Footprints::needs_log(NodeIndex node) const {
     return !skeleton_of(hook, text.relation_name).is_exact;
   };
   if (text.recipe->hook_time) return has_jinja(text.recipe->jinja);
-  const bool has_own_machinery = std::ranges::any_of(reach.machinery.closures, [&](const Closure* closure) {
-    return std::ranges::any_of(
-        *closure->parts, [&](std::uint32_t part) { return templates_.reaches().parts()[part].is_macro; });
-  });
+  const bool has_own_machinery = std::ranges::any_of(reach.machinery.closures, &Closure::has_macro);
   return reach.rendering.effects.has(Effect::RunsStatements) || has_own_machinery || text.recipe->batch ||
          std::ranges::any_of(text.recipe->hooks, has_jinja);
 }
 
+std::vector<sql::Reading> Footprints::guess(std::string_view jinja, std::string_view self) const {
+  const Skeleton skeleton = skeleton_of(jinja, self);
+  std::vector readings{sql::read(skeleton.sql, *code_.dialect)};
+  for (const std::string& text : skeleton.strings) readings.push_back(sql::read(text, *code_.dialect));
+  std::erase_if(readings, [](const sql::Reading& reading) {
+    return reading.reads.empty() && reading.writes.empty() && reading.functions.empty() &&
+           reading.clock == sql::Clock::None;
+  });
+  return readings;
+}
+
 void Footprints::add_guesses(FootprintBuilder& builder, NodeIndex node, const Reach& reach,
                              std::span<const std::string> texts) {
-  const auto read_all = [&](std::string_view jinja, std::string_view self) {
-    const Skeleton skeleton = skeleton_of(jinja, self);
-    std::vector readings{sql::read(skeleton.sql, *code_.dialect)};
-    for (const std::string& text : skeleton.strings) readings.push_back(sql::read(text, *code_.dialect));
-    return readings;
-  };
   const auto add = [&](const sql::Reading& reading) {
     builder.add_names(reading);
     builder.footprint.clock = std::max(builder.footprint.clock, reading.clock);
   };
   for (const std::string& text : texts) {
-    std::ranges::for_each(read_all(text, templates_.text(node).relation_name), add);
+    std::ranges::for_each(guess(text, templates_.text(node).relation_name), add);
   }
-  for (const Closure* closure : reach.closures) {
-    for (const std::uint32_t part : *closure->parts) {
-      const auto [found, is_new] = macro_readings_.try_emplace(part);
-      for (const std::string_view jinja :
-           is_new ? templates_.reaches().parts()[part].jinja : std::vector<std::string_view>()) {
-        std::ranges::move(read_all(jinja, ""), std::back_inserter(found->second));
+  gate::Ingredients parts;
+  for (const Closure* closure : reach.closures) parts.add(closure->parts);
+  for (const auto [begin, end] : parts.ranges()) {
+    for (; parts_read_ < end; ++parts_read_) {
+      for (const std::string_view jinja : templates_.reaches().parts()[parts_read_].jinja) {
+        for (sql::Reading& reading : guess(jinja, ""))
+          macro_readings_.emplace(parts_read_, std::move(reading));
       }
-      std::ranges::for_each(found->second, add);
     }
+    std::for_each(macro_readings_.lower_bound(begin), macro_readings_.lower_bound(end),
+                  [&](const auto& read) { add(read.second); });
   }
 }
 
@@ -109,7 +113,7 @@ void Footprints::add_side_effects(FootprintBuilder& builder, NodeIndex node, con
   const NodeReach& reach = templates_.reach(node);
   Effects effects = reach.rendering.effects;
   effects.add(reach.hooks.effects);
-  const sql::Setting setting{.self = code_.nodes[node].relation,
+  const sql::Setting setting{.self = code_.nodes[node].traits->relation,
                              .input_stamps = input_stamps,
                              .is_run_literal = run_literals(effects, records.manifest.project.artifact)};
   const auto hooks =
@@ -192,7 +196,7 @@ gate::Footprint Footprints::of_run(NodeIndex node, const RunRecords& records,
   FootprintBuilder builder(templates_, code_, ancestors_, node, records.survey);
   gate::Footprint& footprint = builder.footprint;
 
-  const sql::Setting setting{.self = code.relation,
+  const sql::Setting setting{.self = code.traits->relation,
                              .input_stamps = input_stamps,
                              .literals_may_come_from_self = effects.has(Effect::RunsStatements)};
   bool saw_run_literal = false;
@@ -209,15 +213,15 @@ gate::Footprint Footprints::of_run(NodeIndex node, const RunRecords& records,
     builder.add_whole(sql::read("select 1 where " + fragment, *code_.dialect));
   }
   add_side_effects(builder, node, records, compiled, input_stamps);
-  footprint.follows_data |=
-      code.template_clock != sql::Clock::None || (saw_run_literal && footprint.clock != sql::Clock::None);
+  footprint.follows_data |= code.traits->template_clock != sql::Clock::None ||
+                            (saw_run_literal && footprint.clock != sql::Clock::None);
 
   if (ran.materialized == "incremental" && !text.recipe->batch) {
     // The branch for later builds is not in the SQL of the first.
     const Skeleton skeleton = skeleton_of(text.recipe->jinja, text.relation_name);
     builder.own_rows.use.add(sql::read(skeleton.sql, *code_.dialect, setting).self_use);
     const gate::Observation* was =
-        records.survey != nullptr ? gate::find_in(records.survey->relations, code.relation) : nullptr;
+        records.survey != nullptr ? gate::find_in(records.survey->relations, code.traits->relation) : nullptr;
     if (is_full_refresh || was == nullptr || was->kind != gate::RelationKind::Table) {
       note_next_branches(builder.own_rows, skeleton, templates_.reach(node));
     }
@@ -237,18 +241,18 @@ void Footprints::complete(gate::Run& run, const RunRecords& records, const gate:
     gate::Names& own = stamps[node];
     for (const NodeIndex parent : ran.parents) own.insert(stamps[parent].begin(), stamps[parent].end());
     const auto result = run.results.find(ran.unique_id);
-    const bool is_recorded = gate::is_gated(ran) || code_.nodes[node].hook;
+    const bool is_recorded = gate::is_gated(ran) || code_.nodes[node].traits->hook;
     const gate::Footprint* footprint = nullptr;
     if (is_recorded && result != run.results.end() && result->second.outcome != gate::Outcome::Skipped &&
         result->second.outcome != gate::Outcome::Untouched) {
       result->second.sql = hash_compiled(templates_, node, records.manifest);
       footprint = &(result->second.footprint =
                         of_run(node, records,
-                               code_.nodes[node].tested_model ? std::vector<std::string>()
-                                                              : std::vector(own.begin(), own.end()),
+                               code_.nodes[node].traits->tested_model ? std::vector<std::string>()
+                                                                      : std::vector(own.begin(), own.end()),
                                run.is_full_refresh));
     } else if (const gate::Build* last = gate::last_build(recorded, ran)) {
-      footprint = &last->footprint;
+      footprint = &*last->footprint;
     }
     if (footprint != nullptr) own.insert(footprint->stamps.begin(), footprint->stamps.end());
   }

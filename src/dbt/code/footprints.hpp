@@ -42,6 +42,7 @@ class Footprints {
                   const std::string* compiled, const sql::Setting& setting);
   void add_side_effects(FootprintBuilder& builder, NodeIndex node, const RunRecords& records,
                         const std::string* compiled, std::span<const std::string> input_stamps);
+  [[nodiscard]] std::vector<sql::Reading> guess(std::string_view jinja, std::string_view self) const;
   void add_guesses(FootprintBuilder& builder, NodeIndex node, const Reach& reach,
                    std::span<const std::string> texts);
 
@@ -49,7 +50,8 @@ class Footprints {
   const Project& project_;
   const gate::Codebase& code_;
   AncestorFinder ancestors_;
-  std::map<std::uint32_t, std::vector<sql::Reading>> macro_readings_;
+  std::uint32_t parts_read_ = 0;
+  std::multimap<std::uint32_t, sql::Reading> macro_readings_;  ///< By part, for those that name anything.
 };
 
 }  // namespace ods::dbt

@@ -11,7 +11,7 @@ FoundByName::FoundByName(const Templates& templates) : templates_(templates) {
   const Project& project = templates.manifest().project;
   for (NodeIndex node = 0; node < project.nodes.size(); ++node) {
     if (gate::is_gated(project.nodes[node]) && !project.nodes[node].is_test()) {
-      by_alias_.emplace(to_lower(templates.text(node).alias), node);
+      by_alias_.emplace(to_lower(templates.text(node).alias(project.nodes[node])), node);
       own_schemas_.insert(to_lower(templates.text(node).recipe->schema.schema));
     }
   }
@@ -63,11 +63,13 @@ std::optional<std::vector<NodeIndex>> FoundByName::by(NodeIndex node) {
   for (const std::string& hook : templates_.text(node).recipe->hooks) {
     add_text(lookup, hook, false, runs_queries);
   }
+  gate::Ingredients parts;
   for (const Reach* from : {&reach.rendering, &reach.hooks}) {
-    for (const Closure* closure : from->closures) {
-      for (const std::uint32_t part : *closure->parts) {
-        add_part(lookup, templates_.reaches().parts()[part], runs_queries);
-      }
+    for (const Closure* closure : from->closures) parts.add(closure->parts);
+  }
+  for (const auto [begin, end] : parts.ranges()) {
+    for (std::uint32_t part = begin; part < end; ++part) {
+      add_part(lookup, templates_.reaches().parts()[part], runs_queries);
     }
   }
 

@@ -14,6 +14,8 @@ namespace ods::dbt {
 namespace {
 
 using gate::Code;
+using gate::Setup;
+using gate::Traits;
 
 constexpr std::string_view kNotSurveyed = "a value that the survey did not give";
 
@@ -23,8 +25,8 @@ std::string schema_of(const NodeText& text) {
                       : text.recipe->schema.database + '.' + text.recipe->schema.schema);
 }
 
-void add_named(std::vector<gate::Ingredients>& named, const Reach& reach) {
-  for (const Closure* closure : reach.closures) named.push_back(closure->parts);
+void add_named(gate::Ingredients& named, const Reach& reach) {
+  for (const Closure* closure : reach.closures) named.add(closure->parts);
 }
 
 /// Such a hook changes nothing but a table, and that table's readers follow it.
@@ -58,7 +60,14 @@ class KeyMaker {
       if (!gate::is_gated(project_.nodes[node])) return;
       code_.nodes[node].sql = hash_compiled(templates_, static_cast<NodeIndex>(node), templates_.manifest());
     });
-    for (const NodeIndex node : templates_.order()) add_node(node);
+    for (const NodeIndex node : templates_.order()) {
+      Code& code = code_.nodes[node];
+      Traits traits = *code.traits;
+      Setup setup = *code.key.setup;
+      add_node(node, traits, setup);
+      code.traits = share(std::move(traits));
+      code.key.setup = setups_.share(setup, setup.likeness());
+    }
     code_.ingredients = std::move(values_).take_ingredients();
     return std::move(code_);
   }
@@ -68,27 +77,31 @@ class KeyMaker {
     const NodeText& text = templates_.text(node);
     const NodeReach& reach = templates_.reach(node);
     Code& code = code_.nodes[node];
-    code.hook = text.recipe->hook_time;
-    code.reports_on_run = reports_on_run(node);
-    code.template_clock = reach.rendering.effects.whole_clock();
+    Traits traits{.hook = text.recipe->hook_time};
+    traits.reports_on_run = reports_on_run(node);
+    traits.template_clock = reach.rendering.effects.whole_clock();
 
     const Values::Hashes own = values_.of_parts(reach.rendering);
     const Values::Hashes all = values_.of_parts(reach.machinery);
     gate::Uses uses;
     // A hook that reports on the run sees only the nodes that were built, so each one's key covers it.
-    const Values::Hashes more = code.reports_on_run
+    const Values::Hashes more = traits.reports_on_run
                                     ? Values::Hashes()
                                     : values_.of_effects(reach.rendering.effects, node, uses.ingredients);
+    Setup setup;
     code.key.text = hash_of<CodeHash>(text.recipe->jinja);
     code.key.rendering = code.key.text;
-    code.key.macros = hash_of<CodeHash>(own.macros, more.macros, code.reports_on_run ? 0 : all.macros);
+    setup.macros = hash_of<CodeHash>(own.macros, more.macros, traits.reports_on_run ? 0 : all.macros);
     if (context_ != nullptr) {
-      code.key.values = hash_of<CodeHash>(own.values, more.values, code.reports_on_run ? 0 : all.values);
+      setup.values = hash_of<CodeHash>(own.values, more.values, traits.reports_on_run ? 0 : all.values);
     }
     if (own.lacks_value) uses.unknown = kNotSurveyed;
-    code.in_hooks = share(std::move(uses));
-    results_are_read_ |= code.reports_on_run;
-    if (code.hook != gate::HookTime::Start || only_inserts(text.recipe->jinja, reach.rendering.effects)) {
+    traits.in_hooks = std::move(uses);
+    results_are_read_ |= traits.reports_on_run;
+    code.key.setup = Shared(setup);
+    code.traits = Shared(std::move(traits));
+    if (code.traits->hook != gate::HookTime::Start ||
+        only_inserts(text.recipe->jinja, reach.rendering.effects)) {
       return;
     }
 
@@ -112,37 +125,37 @@ class KeyMaker {
     return false;
   }
 
-  void add_node(NodeIndex index) {
+  void add_node(NodeIndex index, Traits& traits, Setup& setup) {
     const Node& node = project_.nodes[index];
     const NodeText& text = templates_.text(index);
     Code& code = code_.nodes[index];
-    code.relation = relation_of(node, text, context_ != nullptr && context_->stores_failures);
-    if (!code.relation.empty()) code_.schemas.try_emplace(schema_of(text), text.recipe->schema);
+    traits.relation = relation_of(node, text, context_ != nullptr && context_->stores_failures);
+    if (!traits.relation.empty()) code_.schemas.try_emplace(schema_of(text), text.recipe->schema);
     if (const Deferred* deferred =
             context_ != nullptr ? gate::find_in(context_->deferral.nodes, node.unique_id) : nullptr) {
       code_.deferred_to[index] = deferred->relation;
       code_.schemas.try_emplace(std::string(gate::qualifier_of(deferred->relation)), deferred->schema);
     }
-    if (node.type == ResourceType::Source) code.probes = probes_of(templates_, index);
+    if (node.type == ResourceType::Source) traits.probes = probes_of(templates_, index);
     if (!gate::is_gated(node) && !node.is_ephemeral()) return;
 
     if (code_.usual_database.empty()) code_.usual_database = to_lower(text.recipe->schema.database);
-    code.batch = text.recipe->batch;
-    code.lifetime = text.recipe->lifetime;
-    code.tested_model = templates_.tested_model(index);
+    traits.batch = text.recipe->batch;
+    traits.lifetime = text.recipe->lifetime;
+    traits.tested_model = templates_.tested_model(index);
     code.key.relation =
-        hash_of<CodeHash>(text.recipe->schema.database, text.recipe->schema.schema, text.alias);
-    code.key.config = text.recipe->config;
-    add_rendering(index);
+        hash_of<CodeHash>(text.recipe->schema.database, text.recipe->schema.schema, text.alias(node));
+    setup.config = text.recipe->config;
+    add_rendering(index, traits);
     if (node.is_ephemeral()) return;
-    add_hooks(index);
+    add_hooks(index, traits, setup);
 
     const NodeReach& reach = templates_.reach(index);
     const bool warns = context_ != nullptr &&
                        (reach.rendering.effects.has(Effect::Warns) || reach.hooks.effects.has(Effect::Warns));
-    code.key.extras = hash_of<CodeHash>(
-        text.recipe->extras, node.is_test() && !code.relation.empty(), node.policy.compare_unrendered_code,
-        warns ? context_->warning_rules : 0, results_are_read_ ? text.declared : CodeHash{});
+    setup.extras = hash_of<CodeHash>(text.recipe->extras, node.is_test() && !traits.relation.empty(),
+                                     node.policy.compare_unrendered_code, warns ? context_->warning_rules : 0,
+                                     results_are_read_ ? text.declared : CodeHash{});
   }
 
   /// How a parent shows in a node's SQL.
@@ -154,7 +167,7 @@ class KeyMaker {
     return deferred == code_.deferred_to.end() ? own : hash_of(own, deferred->second);
   }
 
-  void add_rendering(NodeIndex index) {
+  void add_rendering(NodeIndex index, Traits& traits) {
     const Node& node = project_.nodes[index];
     const NodeText& text = templates_.text(index);
     const Reach& reach = templates_.reach(index).rendering;
@@ -176,34 +189,33 @@ class KeyMaker {
     Hash parents = 0;
     bool lacks_value = parts.lacks_value || more.lacks_value;
     for (const NodeIndex parent : node.parents) {
-      const bool is_inlined = parent == code.tested_model || project_.nodes[parent].is_ephemeral();
+      const bool is_inlined = parent == traits.tested_model || project_.nodes[parent].is_ephemeral();
       parents += as_parent(parent, is_inlined);
-      lacks_value |= is_inlined && code_.nodes[parent].in_template->unknown == kNotSurveyed;
+      lacks_value |= is_inlined && code_.nodes[parent].traits->in_template.unknown == kNotSurveyed;
     }
     renderings_[index] = hash_of(code.key.text, text.recipe->config, parts.macros, more.macros, parts.values,
                                  more.values, parents, values_.of_dbt(uses.ingredients));
     if (context_ != nullptr) {
       code.key.rendering = hash_of<CodeHash>(renderings_[index], context_->deferral.flags);
       uses.unknown = effects.unknown.empty() && lacks_value ? std::string(kNotSurveyed) : effects.unknown;
-    } else if (code.tested_model) {
+    } else if (traits.tested_model) {
       // Its model's compiled SQL shows what vars do, and its template the branches that overrides can take.
       code.key.rendering =
-          hash_of<CodeHash>(renderings_[index], code_.nodes[*code.tested_model].sql.value_or(CodeHash{}));
+          hash_of<CodeHash>(renderings_[index], code_.nodes[*traits.tested_model].sql.value_or(CodeHash{}));
     }
-    code.in_template = share(std::move(uses));
-    code.template_clock = effects.whole_clock();
-    code.can_render = context_ != nullptr && !effects.has(Effect::RunsStatements) &&
-                      !effects.has(Effect::ReadsCommand) && !text.recipe->batch && !node.is_python &&
-                      node.type != ResourceType::Function;
-    code.prints_run = effects.has(Effect::PrintsRunId) || effects.has(Effect::PrintsRunStart);
-    code.picks_sources = effects.has(Effect::ReadsGraph) || effects.reads_outside_catalog();
-    code.may_reshape =
-        effects.has(Effect::RunsStatements) || code.template_clock != sql::Clock::None || node.is_python;
+    traits.in_template = std::move(uses);
+    traits.template_clock = effects.whole_clock();
+    traits.can_render = context_ != nullptr && !effects.has(Effect::RunsStatements) &&
+                        !effects.has(Effect::ReadsCommand) && !text.recipe->batch && !node.is_python &&
+                        node.type != ResourceType::Function;
+    traits.prints_run = effects.has(Effect::PrintsRunId) || effects.has(Effect::PrintsRunStart);
+    traits.picks_sources = effects.has(Effect::ReadsGraph) || effects.reads_outside_catalog();
+    traits.may_reshape =
+        effects.has(Effect::RunsStatements) || traits.template_clock != sql::Clock::None || node.is_python;
   }
 
-  void add_hooks(NodeIndex index) {
+  void add_hooks(NodeIndex index, Traits& traits, Setup& setup) {
     const NodeReach& reach = templates_.reach(index);
-    Code& code = code_.nodes[index];
     gate::Uses uses{start_ingredients_};
     add_named(uses.ingredients, reach.hooks);
     add_named(uses.ingredients, reach.machinery);
@@ -216,28 +228,27 @@ class KeyMaker {
     const Values::Hashes hooks = values_.of_parts(reach.hooks);
     const Values::Hashes machinery = values_.of_parts(reach.machinery);
     const Values::Hashes more = values_.of_effects(effects, index, uses.ingredients);
-    code.key.macros = hash_of<CodeHash>(hooks.macros, machinery.macros, more.macros, started_with_.macros,
-                                        values_.of_dbt(uses.ingredients));
-    code.template_clock = std::max(code.template_clock, effects.whole_clock());
+    setup.macros = hash_of<CodeHash>(hooks.macros, machinery.macros, more.macros, started_with_.macros,
+                                     values_.of_dbt(uses.ingredients));
+    traits.template_clock = std::max(traits.template_clock, effects.whole_clock());
     uses.unknown = effects.unknown;
     if (context_ != nullptr) {
-      code.key.values = hash_of<CodeHash>(hooks.values, machinery.values, more.values, started_with_.values,
-                                          values_.of_target(uses.ingredients));
+      setup.values = hash_of<CodeHash>(hooks.values, machinery.values, more.values, started_with_.values,
+                                       values_.of_target(uses.ingredients));
       if (hooks.lacks_value || machinery.lacks_value || more.lacks_value) {
         uses.unknown = kNotSurveyed;
       }
     } else if (effects.has(Effect::ReadsVariable) || reach.hooks.effects.has(Effect::RunsStatements)) {
       uses.unknown = "var, env_var or a query";
     }
-    code.in_hooks = share(std::move(uses));
+    traits.in_hooks = std::move(uses);
   }
 
-  Shared<gate::Uses> share(gate::Uses uses) {
-    Hash likeness = 0;
-    for (const gate::Ingredients& list : uses.ingredients) {
-      likeness = hash_pair(std::hash<gate::Ingredients>()(list), likeness);
-    }
-    return uses_.share(std::move(uses), likeness);
+  Shared<Traits> share(Traits traits) {
+    Hash likeness = hash_text(traits.relation);
+    for (const auto [begin, end] : traits.in_template.ingredients.ranges())
+      likeness = hash_of(likeness, begin, end);
+    return traits_.share(std::move(traits), likeness);
   }
 
   const Templates& templates_;
@@ -245,11 +256,12 @@ class KeyMaker {
   const Context* context_;
   const HashSeed& hash_seed_;
   Values values_;
-  Sharer<gate::Uses> uses_;
+  Sharer<Traits> traits_;
+  Sharer<Setup> setups_;
   std::vector<Hash> renderings_;
   bool results_are_read_ = false;
   Values::Hashes started_with_;
-  std::vector<gate::Ingredients> start_ingredients_;
+  gate::Ingredients start_ingredients_;
   gate::Codebase code_;
 };
 
@@ -267,7 +279,7 @@ std::string relation_of(const Node& node, const NodeText& text, bool stores_fail
   if (!has_relation) return "";
   const std::string schema = schema_of(text);
   std::string name = sql::plain_name(text.relation_name);
-  if (name.empty()) name = (schema.empty() ? "" : schema + '.') + to_lower(text.alias);
+  if (name.empty()) name = (schema.empty() ? "" : schema + '.') + to_lower(text.alias(node));
   return node.type == ResourceType::Function ? name.append(gate::kCall) : name;
 }
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
 
 #include "core/text.hpp"
 #include "dbt/code/jinja_context.hpp"
@@ -34,6 +33,12 @@ Hash hash_builtin_macros(const Manifest& manifest) {
     }
   }
   return hash;
+}
+
+void Closure::add(const Closure& more) {
+  parts.add(more.parts);
+  has_macro |= more.has_macro;
+  effects.add(more.effects);
 }
 
 void Reach::add(const Reach& more) {
@@ -68,15 +73,27 @@ void Reaches::add_macro(const MacroText& macro, bool is_builtin) {
   Entry& entry = known != entries.end() ? *known : entries.emplace_back(Entry{package, name});
   if (is_builtin) {
     entry.builtin_jinja.emplace_back(macro.jinja);
-    return;
+  } else {
+    entry.own_jinja = macro.jinja;
   }
+}
+
+void Reaches::list(Entry& entry) {
+  if (entry.part || !entry.own_jinja) return;
   entry.part = static_cast<std::uint32_t>(parts_.size());
-  parts_.push_back(
-      {.name = package == root_ ? fmt::format("macro {}", name) : fmt::format("macro {}.{}", package, name),
-       .is_macro = true,
-       .is_of_package = package != root_,
-       .hash = hash_text(macro.jinja),
-       .jinja = {macro.jinja}});
+  const bool is_of_package = entry.package != root_;
+  parts_.push_back({.name = is_of_package ? fmt::format("macro {}.{}", entry.package, entry.name)
+                                          : fmt::format("macro {}", entry.name),
+                    .is_macro = true,
+                    .is_of_package = is_of_package,
+                    .hash = hash_text(*entry.own_jinja),
+                    .jinja = {*entry.own_jinja}});
+}
+
+void Reaches::list_all_macros() {
+  for (auto& [name, entries] : macros_) {
+    for (Entry& entry : entries) list(entry);
+  }
 }
 
 Reaches::Entry& Reaches::value(const std::string& name) {
@@ -150,38 +167,47 @@ Reaches::Entries Reaches::named_by(const Mentions& mentions, std::string_view pa
   return found;
 }
 
-const Closure& Reaches::closure_of(Entry& start, Use use, std::string_view package) {
-  const auto [found, is_new] = closures_.try_emplace({&start, use, package});
-  Closure& closure = found->second;
-  if (!is_new) return closure;
+Reaches::Visit& Reaches::visit_of(Entry& entry, Use use, std::string_view package) {
+  Visit& visit = visits_[{&entry, use, package}];
+  visit.entry = &entry;
+  return visit;
+}
 
-  std::vector<std::uint32_t> parts;
-  start.last_seen_for = &closure;
-  for (Entries to_open{&start}; !to_open.empty();) {
-    Entry& entry = *to_open.back();
-    to_open.pop_back();
-    const auto known =
-        entry.part || use == Use::Machinery ? std::nullopt : known_effects_of_macro(entry.name);
-    if (entry.part) parts.push_back(*entry.part);
-    // A query tag names the run and the thread, and changes no result.
-    if (use == Use::Machinery && entry.name.ends_with("set_query_tag")) continue;
-    if (entry.part || use == Use::Template) closure.effects.add(known.value_or(mentions_of(entry).effects));
-    if (known) continue;
-    const auto [next, is_first] = entry.named.try_emplace(package);
-    if (is_first) next->second = named_by(mentions_of(entry), package, &entry);
-    for (Entry* named : next->second) {
-      if (std::exchange(named->last_seen_for, &closure) != &closure) to_open.push_back(named);
-    }
+void Reaches::enter(Visit& visit, Use use, std::string_view package) {
+  Entry& entry = *visit.entry;
+  list(entry);
+  if (entry.part) visit.closure.parts.add(*entry.part);
+  visit.closure.has_macro = entry.own_jinja.has_value();
+  // A query tag names the run and the thread, and changes no result.
+  if (use == Use::Machinery && entry.name.ends_with("set_query_tag")) return;
+  const auto known = entry.part || use == Use::Machinery ? std::nullopt : known_effects_of_macro(entry.name);
+  if (entry.part || use == Use::Template) visit.closure.effects = known.value_or(mentions_of(entry).effects);
+  if (known) return;
+  for (Entry* named : named_by(mentions_of(entry), package, &entry)) {
+    visit.next.push_back(&visit_of(*named, use, package));
   }
-  closure.parts = std::make_shared<const std::vector<std::uint32_t>>(std::move(parts));
-  return closure;
+}
+
+const Closure& Reaches::closure_of(Entry& start, Use use, std::string_view package) {
+  const auto finish = [](std::span<Visit* const> calling_one_another) {
+    Closure all;
+    for (const Visit* visit : calling_one_another) {
+      all.add(visit->closure);
+      for (const Visit* next : visit->next) all.add(next->closure);
+    }
+    for (Visit* visit : calling_one_another) visit->closure = all;
+  };
+  Visit& first = visit_of(start, use, package);
+  for_each_component(
+      first, [&](Visit& visit) { enter(visit, use, package); }, finish);
+  return first.closure;
 }
 
 void Reaches::add_closures(Reach& reach, const Entries& starts, Use use, std::string_view package) {
   for (Entry* start : starts) {
     const Closure& closure = closure_of(*start, use, package);
     reach.effects.add(closure.effects);
-    if (!closure.parts->empty()) reach.closures.push_back(&closure);
+    if (!closure.parts.empty()) reach.closures.push_back(&closure);
   }
 }
 
@@ -209,11 +235,11 @@ const Reach& Reaches::of_everything() {
   const auto [found, is_new] = reaches_.try_emplace(0);
   if (!is_new) return found->second;
   add_closures(found->second, {&value(std::string(kVar) + '*')}, Use::Machinery, root_);
-  std::vector<std::uint32_t> macros;
+  list_all_macros();
   for (std::uint32_t part = 0; part < parts_.size(); ++part) {
-    if (parts_[part].is_macro) macros.push_back(part);
+    if (parts_[part].is_macro) everything_.parts.add(part);
   }
-  everything_.parts = std::make_shared<const std::vector<std::uint32_t>>(std::move(macros));
+  everything_.has_macro = !everything_.parts.empty();
   found->second.closures.push_back(&everything_);
   return found->second;
 }

@@ -7,6 +7,7 @@
 #include <tuple>
 #include <vector>
 
+#include "core/components.hpp"
 #include "dbt/code/mentions.hpp"
 #include "dbt/code/project_yaml.hpp"
 #include "dbt/read/manifest_reader.hpp"
@@ -26,7 +27,10 @@ struct Part {
 /// All that one macro or value can lead to.
 struct Closure {
   gate::Ingredients parts;  ///< Positions in `Reaches::parts`. dbt's own macros are left out.
+  bool has_macro = false;
   Effects effects;
+
+  void add(const Closure& more);
 };
 
 /// All that a text can lead to.
@@ -61,6 +65,10 @@ class Reaches {
   /// Every macro and var, without their effects.
   const Reach& of_everything();
 
+  /// Adds to the parts the macros that nothing has led to.
+  void list_all_macros();
+
+  /// In the order in which they were reached.
   [[nodiscard]] const std::deque<Part>& parts() const { return parts_; }
   [[nodiscard]] std::span<const std::string> adapters() const { return adapters_; }
 
@@ -75,19 +83,27 @@ class Reaches {
     std::string_view package{};  ///< Empty for a value, and for dbt's own.
     std::string_view name{};     ///< Of a macro.
     std::optional<std::uint32_t> part{};
+    std::optional<std::string_view> own_jinja{};
     std::vector<std::string_view> builtin_jinja{};
     std::optional<Mentions> mentions{};
-    std::map<std::string_view, std::vector<Entry*>> named{};  ///< By the package of the node being built.
-    const Closure* last_seen_for = nullptr;
   };
   using Entries = std::vector<Entry*>;
 
+  /// An entry as one kind of use, by the nodes of one package, finds it.
+  struct Visit : Searched<Visit> {
+    Entry* entry = nullptr;
+    Closure closure;
+  };
+
   void add_macro(const MacroText& macro, bool is_builtin);
+  void list(Entry& entry);
   Entry& value(const std::string& name);
   const Mentions& mentions_of(Entry& entry);
   void add_macros(Entries& found, std::string_view name, Found where, std::string_view package,
                   std::string_view caller);
   Entries named_by(const Mentions& mentions, std::string_view package, const Entry* caller);
+  Visit& visit_of(Entry& entry, Use use, std::string_view package);
+  void enter(Visit& visit, Use use, std::string_view package);
   const Closure& closure_of(Entry& start, Use use, std::string_view package);
   void add_closures(Reach& reach, const Entries& starts, Use use, std::string_view package);
 
@@ -99,7 +115,7 @@ class Reaches {
   std::deque<Part> parts_;
   gate::ByName<Entry> values_;
   gate::ByName<std::deque<Entry>> macros_;
-  std::map<std::tuple<const Entry*, Use, std::string_view>, Closure> closures_;
+  std::map<std::tuple<const Entry*, Use, std::string_view>, Visit> visits_;
   std::map<Hash, Reach> reaches_;
   Closure everything_;
 };

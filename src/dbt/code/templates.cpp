@@ -34,6 +34,7 @@ Templates::Templates(const Manifest& manifest, NameSettings settings)
         hash_of(likeness_of(reach.rendering), likeness_of(reach.hooks), likeness_of(reach.machinery));
     nodes_[node] = sharer.share(std::move(reach), likeness);
   }
+  reaches_.list_all_macros();
 }
 
 std::optional<NodeIndex> Templates::tested_model(NodeIndex node) const {

@@ -75,7 +75,10 @@ Values::Values(const Templates& templates, const Context* context)
   for (const Part& part : templates.reaches().parts()) {
     const auto value = part.is_macro ? part.hash : value_of(part);
     ingredients_.push_back({part.name, CodeHash{value.value_or(0)}});
-    is_lacking_.push_back(!value);
+    Sums sums = sums_.back();
+    (part.is_macro ? sums.macros : sums.values) += hash_of(part.name, value.value_or(0));
+    sums.lacking += value ? 0 : 1;
+    sums_.push_back(sums);
   }
   const Manifest& manifest = templates.manifest();
   Hash graph = 0;
@@ -101,8 +104,12 @@ Values::Values(const Templates& templates, const Context* context)
 
 Values::Common Values::add_common(std::string name, Hash hash) {
   ingredients_.push_back({std::move(name), CodeHash{hash}});
-  return {hash, std::make_shared<const std::vector<std::uint32_t>>(
-                    1, static_cast<std::uint32_t>(ingredients_.size() - 1))};
+  return {hash, ingredients_.size() - 1};
+}
+
+Hash Values::Common::add_to(gate::Ingredients& named) const {
+  if (position) named.add(*position);
+  return hash;
 }
 
 std::optional<Hash> Values::value_of(const Part& part) const {
@@ -122,39 +129,30 @@ std::optional<Hash> Values::value_of(const Part& part) const {
   return field != nullptr ? *field : 0;
 }
 
-Values::Hashes Values::of_parts(const Reach& reach) {
+Values::Hashes Values::of_parts(const Reach& reach) const {
   Hashes all;
   for (const Closure* closure : reach.closures) {
-    const auto [found, is_new] = closures_.try_emplace(closure);
-    Hashes& hashes = found->second;
-    for (const std::uint32_t part : is_new ? std::span(*closure->parts) : std::span<const std::uint32_t>()) {
-      const gate::Ingredient& ingredient = ingredients_[part];
-      (templates_.reaches().parts()[part].is_macro ? hashes.macros : hashes.values) +=
-          hash_of(ingredient.name, ingredient.hash);
-      hashes.lacks_value |= is_lacking_[part];
+    for (const auto [begin, end] : closure->parts.ranges()) {
+      all.macros += sums_[end].macros - sums_[begin].macros;
+      all.values += sums_[end].values - sums_[begin].values;
+      all.lacks_value |= sums_[end].lacking != sums_[begin].lacking;
     }
-    all = {all.macros + hashes.macros, all.values + hashes.values, all.lacks_value || hashes.lacks_value};
   }
   return all;
 }
 
-Values::Hashes Values::of_effects(const Effects& effects, NodeIndex node,
-                                  std::vector<gate::Ingredients>& named) {
+Values::Hashes Values::of_effects(const Effects& effects, NodeIndex node, gate::Ingredients& named) {
   Hashes hashes;
-  const auto add = [&](Hash& to, const Common& common) {
-    to += common.hash;
-    named.push_back(common.position);
-  };
   const NodeText& text = templates_.text(node);
   if (effects.has(Effect::ReadsNode)) hashes.macros += static_cast<Hash>(text.declared);
   if (effects.has(Effect::ReadsTemplate)) hashes.macros += hash_text(text.recipe->jinja);
-  if (effects.has(Effect::ReadsGraph)) add(hashes.macros, graph_);
+  if (effects.has(Effect::ReadsGraph)) hashes.macros += graph_.add_to(named);
   if (effects.has(Effect::ReadsGraph) && effects.has(Effect::ReadsTemplate)) {
-    add(hashes.macros, all_templates_);
+    hashes.macros += all_templates_.add_to(named);
   }
   if (context_ != nullptr && effects.reads_outside_catalog()) {
     if (catalog_.position) {
-      add(hashes.values, catalog_);
+      hashes.values += catalog_.add_to(named);
       hashes.values += of_found_by_name(node);
     }
     hashes.lacks_value = !catalog_.position;
@@ -178,14 +176,8 @@ Hash Values::of_found_by_name(NodeIndex node) {
   return hash;
 }
 
-Hash Values::of_target(std::vector<gate::Ingredients>& named) const {
-  if (target_.position) named.push_back(target_.position);
-  return target_.hash;
-}
+Hash Values::of_target(gate::Ingredients& named) const { return target_.add_to(named); }
 
-Hash Values::of_dbt(std::vector<gate::Ingredients>& named) const {
-  named.push_back(dbt_.position);
-  return dbt_.hash;
-}
+Hash Values::of_dbt(gate::Ingredients& named) const { return dbt_.add_to(named); }
 
 }  // namespace ods::dbt

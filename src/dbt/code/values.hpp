@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <optional>
 
 #include "dbt/code/context.hpp"
@@ -21,15 +20,14 @@ class Values {
 
   Values(const Templates& templates, const Context* context);
 
-  [[nodiscard]] Hashes of_parts(const Reach& reach);
+  [[nodiscard]] Hashes of_parts(const Reach& reach) const;
 
   /// What `effects` let a node read besides: itself as declared, the graph, the catalog.
-  [[nodiscard]] Hashes of_effects(const Effects& effects, NodeIndex node,
-                                  std::vector<gate::Ingredients>& named);
+  [[nodiscard]] Hashes of_effects(const Effects& effects, NodeIndex node, gate::Ingredients& named);
 
   /// The settings that every statement runs under.
-  [[nodiscard]] Hash of_target(std::vector<gate::Ingredients>& named) const;
-  [[nodiscard]] Hash of_dbt(std::vector<gate::Ingredients>& named) const;
+  [[nodiscard]] Hash of_target(gate::Ingredients& named) const;
+  [[nodiscard]] Hash of_dbt(gate::Ingredients& named) const;
 
   [[nodiscard]] std::vector<gate::Ingredient> take_ingredients() && { return std::move(ingredients_); }
 
@@ -37,7 +35,17 @@ class Values {
   /// An ingredient that is not among the parts.
   struct Common {
     Hash hash = 0;
-    gate::Ingredients position;
+    std::optional<std::uint32_t> position;
+
+    /// Returns its hash.
+    Hash add_to(gate::Ingredients& named) const;
+  };
+
+  /// Of all the parts before one, so that a range of them takes one subtraction.
+  struct Sums {
+    Hash macros = 0;
+    Hash values = 0;
+    std::size_t lacking = 0;
   };
 
   Common add_common(std::string name, Hash hash);
@@ -47,8 +55,7 @@ class Values {
   const Templates& templates_;
   const Context* context_;
   std::vector<gate::Ingredient> ingredients_;
-  NodeSet is_lacking_;
-  std::map<const Closure*, Hashes> closures_;
+  std::vector<Sums> sums_{1};
   Common dbt_;
   Common target_;
   Common graph_;

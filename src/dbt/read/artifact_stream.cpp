@@ -53,8 +53,9 @@ class ArtifactBatch final : public json::Batch {
                 std::unique_ptr<SectionReader> reader)
       : kind_(kind), file_(file), whole_(whole), reader_(std::move(reader)) {}
 
-  void section(std::string_view name, json::Place inside) override {
-    if (name == kind_.main_section && inside == kind_.main_place) part_.has_main_section = true;
+  void section(const json::Position& inside) override {
+    if (inside.section == kind_.main_section && inside.place == kind_.main_place)
+      part_.has_main_section = true;
   }
 
   void entry(const json::Entry& entry) override {
@@ -77,9 +78,10 @@ class ArtifactBatch final : public json::Batch {
       check_schema(url->second, kind_, file_);
     }
     whole_.metadata.merge(part_.metadata);
+    const auto adapter = whole_.metadata.find("adapter_type");
     whole_.has_main_section |= part_.has_main_section;
     if (whole_.problem.empty()) whole_.problem = part_.problem;
-    reader_->commit();
+    reader_->commit(adapter != whole_.metadata.end() ? adapter->second : std::string_view());
   }
 
   void clear() override {
@@ -101,9 +103,13 @@ ArtifactMetadata stream_artifact(const io::File& file, const ArtifactKind& kind,
                                  const std::function<std::unique_ptr<SectionReader>()>& make_reader) {
   Envelope envelope;
   options.guess = kind.guess;
-  json::stream_entries(file, options, [&] {
-    return std::make_unique<ArtifactBatch>(kind, file.name(), envelope, make_reader());
-  });
+  try {
+    json::stream_entries(file, options, [&] {
+      return std::make_unique<ArtifactBatch>(kind, file.name(), envelope, make_reader());
+    });
+  } catch (const json::BrokenFile& error) {
+    throw Error(fmt::format("{} {}. Have dbt write it again", file.name(), error.what()));
+  }
 
   auto& found = envelope.metadata;
   ArtifactMetadata metadata{

@@ -39,7 +39,8 @@ class SectionReader {
 
   /// Throws `Error`, without the file's name, for an entry of the wrong shape.
   virtual void entry(const json::Entry& entry) = 0;
-  virtual void commit() = 0;
+  /// `adapter` is the artifact's, once that has been read.
+  virtual void commit(std::string_view adapter) = 0;
   virtual void clear() = 0;
 };
 

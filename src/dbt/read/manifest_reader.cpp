@@ -29,8 +29,6 @@ bool looks_like_entry(std::string_view text) {
 constexpr ArtifactKind kManifest{
     "manifest", 4, 12, "nodes", json::Place::InObjectSection, {looks_like_entry, '.'}};
 
-using Texts = NodeCollector::Texts;
-
 class ManifestSections final : public SectionReader {
  public:
   ManifestSections(const Needs& needs, Texts texts, ProjectBuilder& builder,
@@ -45,12 +43,13 @@ class ManifestSections final : public SectionReader {
     if (section == "nodes" || section == "sources" || (looks_at_tests(needs_) && section == "unit_tests") ||
         (needs_.graph && is_one_of(section, kGraphSections))) {
       add_node(entry);
-    } else if (texts_ == Texts::Kept && section == "macros") {
+    } else if (texts_ != Texts::Dropped && section == "macros") {
       macros_.push_back({std::string(entry.key), std::string(entry.value["macro_sql"].string())});
     }
   }
 
-  void commit() override {
+  void commit(std::string_view adapter) override {
+    if (texts_ == Texts::SqlHashed && !adapter.empty()) nodes_.hashes_sql_in = &sql::dialect_of(adapter);
     builder_.add(nodes_);
     std::ranges::move(macros_, std::back_inserter(all_macros_));
   }
@@ -123,7 +122,7 @@ Manifest read_manifest_with_texts(const ArtifactLocation& location, const ReadOp
   return stream_manifest(location, options, Texts::Kept);
 }
 
-Manifest read_whole_manifest(const ArtifactLocation& location, ReadOptions options) {
+Manifest read_whole_manifest(const ArtifactLocation& location, ReadOptions options, Texts texts) {
   if (location.format != ArtifactFormat::Manifest) {
     throw Error(
         fmt::format("{} is an Information Schema, which lacks the compiled SQL and macros that this needs. "
@@ -131,7 +130,7 @@ Manifest read_whole_manifest(const ArtifactLocation& location, ReadOptions optio
                     location.path.string()));
   }
   options.needs.graph = options.needs.tests = true;
-  return stream_manifest(location, with_implied_needs(std::move(options)), Texts::Kept);
+  return stream_manifest(location, with_implied_needs(std::move(options)), texts);
 }
 
 ReadOptions with_implied_needs(ReadOptions options) {

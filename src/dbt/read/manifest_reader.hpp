@@ -22,6 +22,7 @@ struct Manifest {
 [[nodiscard]] Manifest read_manifest_with_texts(const ArtifactLocation& location, const ReadOptions& options);
 
 /// Throws `Error` for an Information Schema, which has no such text.
-[[nodiscard]] Manifest read_whole_manifest(const ArtifactLocation& location, ReadOptions options);
+[[nodiscard]] Manifest read_whole_manifest(const ArtifactLocation& location, ReadOptions options,
+                                           Texts texts = Texts::Kept);
 
 }  // namespace ods::dbt

@@ -130,8 +130,8 @@ void NodeCollector::describe(Node& read, json::Value node, const ConfigFields& c
     read.details = std::make_shared<const Details>(read_details(node, config.whole));
     if (read.has_policy()) keep_written(read, node, config, map_policy(config, true).stated);
   }
-  if (texts_ == Texts::Kept) {
-    records.texts.push_back(read_node_text(read, node, config.whole, recipes_));
+  if (texts_ != Texts::Dropped) {
+    records.texts.push_back(read_node_text(read, node, config.whole, recipes_, hashes_sql_in));
   }
 }
 

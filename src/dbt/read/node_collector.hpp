@@ -46,8 +46,6 @@ enum class Collected : std::uint8_t { Disabled, Dropped, Kept };
 /// Turns the nodes of any artifact format into records, keeping only what is needed.
 class NodeCollector {
  public:
-  enum class Texts : std::uint8_t { Dropped, Kept };
-
   explicit NodeCollector(const Needs& needs, Texts texts = Texts::Dropped) : needs_(needs), texts_(texts) {}
 
   /// `node` has a manifest's keys.
@@ -57,6 +55,7 @@ class NodeCollector {
   NodeRecords records;
   std::map<std::string, StateUse, std::less<>> state_use;  ///< By package.
   bool saw_merged_block = false;
+  const sql::Dialect* hashes_sql_in = nullptr;  ///< While it is null, compiled SQL is kept.
 
  private:
   /// Returns whether the node configures dbt State.

@@ -30,6 +30,8 @@ constexpr std::array kExtras{"persist_docs"sv,
                              "hours_to_expiration"sv,
                              "snowflake_warehouse"sv};
 
+constexpr std::size_t kShortestRunLiteral = std::string_view("2027-01-02 13:27:43").size();
+
 /// A null member counts as absent.
 Hash hash_value(Value value, Hash seed) {  // NOLINT(misc-no-recursion): json::kMostDepth bounds it
   if (value.is_object()) {
@@ -192,6 +194,17 @@ void read_data_test(NodeText& text, Recipe& recipe, Value node, Value config) {
   }
 }
 
+/// Whether a time or an id in a literal is a run's own is known only once the macros have been read.
+std::optional<CodeHash> hash_if_timeless(std::string_view text, const sql::Dialect& dialect) {
+  bool may_hold_run = false;
+  const auto note = [&](std::string_view literal) {
+    may_hold_run |= literal.size() >= kShortestRunLiteral && std::ranges::count(literal, '-') >= 2;
+    return false;
+  };
+  const CodeHash hash = sql::canonical_hash(text, dialect, {.is_run_literal = note});
+  return may_hold_run ? std::nullopt : std::optional(hash);
+}
+
 void read_particulars(NodeText& text, Recipe& recipe, const Node& described, Value node, Value config) {
   NodeText::Particulars& own = *(text.particulars = std::make_unique<NodeText::Particulars>());
   if (described.type == ResourceType::Seed) {
@@ -218,12 +231,19 @@ void read_particulars(NodeText& text, Recipe& recipe, const Node& described, Val
 
 }  // namespace
 
+std::string_view NodeText::alias(const Node& node) const {
+  if (own_alias) return *own_alias;
+  const std::string_view name = label_of(node.unique_id, node.package());
+  return name.substr(0, name.find('.'));
+}
+
 bool shapes_rows(std::string_view config_key) {
   return !is_one_of(config_key, kDescriptive) && !is_one_of(config_key, kExtras) &&
          !config_key.starts_with("run_cache_");
 }
 
-NodeText read_node_text(const Node& described, Value node, Value config, Sharer<Recipe>& recipes) {
+NodeText read_node_text(const Node& described, Value node, Value config, Sharer<Recipe>& recipes,
+                        const sql::Dialect* hashes_in) {
   const auto [relation_name, database, schema, alias, identifier, compiled_code, compiled_sql, raw_code,
               raw_sql] = node.pick("relation_name", "database", "schema", "alias", "identifier",
                                    "compiled_code", "compiled_sql", "raw_code", "raw_sql");
@@ -233,11 +253,14 @@ NodeText read_node_text(const Node& described, Value node, Value config, Sharer<
   recipe.is_empty =
       described.type != ResourceType::Seed && raw_code.is_string() && trim(recipe.jinja).empty();
   if (const std::string_view sql = compiled_code.or_else(compiled_sql).string(); !sql.empty()) {
-    text.compiled.emplace(sql);
+    if (hashes_in != nullptr && !described.is_python) text.compiled_hash = hash_if_timeless(sql, *hashes_in);
+    if (!text.compiled_hash) text.compiled = Shared(std::string(sql));
   }
   text.relation_name = relation_name.string();
   recipe.schema = {std::string(database.string()), std::string(schema.string())};
-  text.alias = identifier.or_else(alias).string();
+  if (const std::string_view name = identifier.or_else(alias).string(); name != text.alias(described)) {
+    text.own_alias = Shared(std::string(name));
+  }
   hash_config(text, recipe, node, config);
 
   switch (described.type) {

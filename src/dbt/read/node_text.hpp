@@ -12,6 +12,13 @@
 
 namespace ods::dbt {
 
+/// What a reader keeps of the text that builds each node.
+enum class Texts : std::uint8_t {
+  Dropped,
+  SqlHashed,  ///< All but compiled SQL, wherever its hash will do.
+  Kept,
+};
+
 /// The template and settings of a node. Generic tests of one kind often have the same.
 struct Recipe {
   std::string jinja;
@@ -38,10 +45,11 @@ struct Recipe {
 /// What a manifest says of how a node is built. Hashes are the same for any key order or layout.
 struct NodeText {
   Shared<Recipe> recipe;
-  std::optional<std::string> compiled;
-  std::string relation_name;  ///< As SQL spells it.
-  std::string alias;
-  CodeHash declared{};              ///< All that Jinja's `model` shows of it, but its template.
+  Shared<std::string> compiled;
+  std::optional<CodeHash> compiled_hash;  ///< In place of `compiled`.
+  std::string relation_name;              ///< As SQL spells it.
+  Shared<std::string> own_alias;          ///< Unless it is the name in its id.
+  CodeHash declared{};                    ///< All that Jinja's `model` shows of it, but its template.
   std::optional<CodeHash> content;  ///< A seed's file, a test's arguments or rows, a function's signature.
 
   /// What only seeds, sources or unit tests have.
@@ -55,6 +63,9 @@ struct NodeText {
     bool has_plugin = false;  ///< dbt-duckdb loads this source whenever a `source()` of it is rendered.
   };
   std::unique_ptr<Particulars> particulars;
+
+  [[nodiscard]] std::string_view alias(const Node& node) const;
+  [[nodiscard]] bool is_compiled() const { return compiled || compiled_hash; }
 };
 
 struct MacroText {
@@ -62,8 +73,9 @@ struct MacroText {
   std::string jinja;
 };
 
+/// Given a dialect, it hashes compiled SQL unless that may hold the time or id of a run.
 [[nodiscard]] NodeText read_node_text(const Node& described, json::Value node, json::Value config,
-                                      Sharer<Recipe>& recipes);
+                                      Sharer<Recipe>& recipes, const sql::Dialect* hashes_in);
 
 /// Whether a config key is in `Recipe::config`.
 [[nodiscard]] bool shapes_rows(std::string_view config_key);

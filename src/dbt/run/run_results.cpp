@@ -49,7 +49,7 @@ class RunSections final : public SectionReader {
     }
   }
 
-  void commit() override {
+  void commit(std::string_view /*adapter*/) override {
     whole_.results.merge(part_.results);
     for (const auto& [id, result] : part_.results) add_to(whole_, id, result);
     whole_.flags.merge(part_.flags);
@@ -95,8 +95,8 @@ class CompiledSections final : public SectionReader {
     if (node && !sql.string().empty()) found_.emplace_back(*node, sql.string());
   }
 
-  void commit() override {
-    for (auto& [node, sql] : found_) manifest_.texts[node].compiled = std::move(sql);
+  void commit(std::string_view /*adapter*/) override {
+    for (auto& [node, sql] : found_) manifest_.texts[node].compiled = Shared(std::move(sql));
   }
 
   void clear() override { found_.clear(); }

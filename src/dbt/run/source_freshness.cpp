@@ -33,7 +33,9 @@ class FreshnessSections final : public SectionReader {
     part_.push_back({std::string(id.string()), *newest_row, parse_instant(snapshotted_at.string())});
   }
 
-  void commit() override { whole_.insert(whole_.end(), part_.begin(), part_.end()); }
+  void commit(std::string_view /*adapter*/) override {
+    whole_.insert(whole_.end(), part_.begin(), part_.end());
+  }
   void clear() override { part_.clear(); }
 
  private:

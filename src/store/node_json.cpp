@@ -1,4 +1,4 @@
-#include "store/build_json.hpp"
+#include "store/node_json.hpp"
 
 #include "core/duration.hpp"
 #include "core/spelling.hpp"
@@ -7,32 +7,41 @@
 namespace ods::store {
 namespace {
 
+using gate::Attempt;
 using json::Value;
+
+constexpr auto kAttempts = std::to_array<Spelling<Attempt>>({{Attempt::Built, "built"},
+                                                             {Attempt::Pending, "pending"},
+                                                             {Attempt::Failed, "failed"},
+                                                             {Attempt::Skipped, "skipped"},
+                                                             {Attempt::Partial, "partial"}});
 
 constexpr auto kClocks = std::to_array<Spelling<sql::Clock>>(
     {{sql::Clock::None, ""}, {sql::Clock::Date, "date"}, {sql::Clock::Instant, "instant"}});
 
-gate::Key read_key(Value stored) {
+gate::Key read_key(Value stored, gate::BuildSharer& sharer) {
   const auto [relation, config, extras, text, macros, values, rendering] =
       stored.pick("relation", "config", "extras", "text", "macros", "values", "rendering");
   gate::Key key;
+  gate::Setup setup;
   read_hash(key.relation, relation, "relation");
-  read_hash(key.config, config, "config");
-  read_hash(key.extras, extras, "extras");
+  read_hash(setup.config, config, "config");
+  read_hash(setup.extras, extras, "extras");
   read_hash(key.text, text, "text");
-  read_hash(key.macros, macros, "macros");
-  read_hash(key.values, values, "values");
+  read_hash(setup.macros, macros, "macros");
+  read_hash(setup.values, values, "values");
   read_hash(key.rendering, rendering, "rendering");
+  key.setup = sharer.share(setup);
   return key;
 }
 
 void write_key(json::Writer& out, const gate::Key& key) {
   write_hash(out.begin_object(), "relation", key.relation);
-  write_hash(out, "config", key.config);
-  write_hash(out, "extras", key.extras);
+  write_hash(out, "config", key.setup->config);
+  write_hash(out, "extras", key.setup->extras);
   write_hash(out, "text", key.text);
-  write_hash(out, "macros", key.macros);
-  write_hash(out, "values", key.values);
+  write_hash(out, "macros", key.setup->macros);
+  write_hash(out, "values", key.setup->values);
   write_hash(out, "rendering", key.rendering);
   out.end_object();
 }
@@ -123,9 +132,7 @@ void write_seal(json::Writer& out, const std::optional<gate::Seal>& seal) {
   out.end_object();
 }
 
-}  // namespace
-
-gate::Build read_build(Value stored) {
+gate::Build read_build(Value stored, gate::BuildSharer& sharer) {
   const auto [key, sql, footprint, logic, rows, inputs, quorum, outputs, seal, warned_under, date, started_at,
               finished_at, took_ms] =
       require_object(stored, "build")
@@ -137,17 +144,15 @@ gate::Build read_build(Value stored) {
   build.took = to_elapsed(took_ms.number().value_or(0) / 1000);
   if (!key.is_set()) return build;
 
-  build.key = read_key(key);
+  build.key = read_key(key, sharer);
   read_hash(build.sql, sql, "sql");
-  build.footprint = read_footprint(footprint);
   read_hash(build.logic, logic, "logic");
   read_hash(build.rows, rows, "rows");
-  build.inputs = read_versions(inputs);
-  build.quorum = read_versions(quorum);
-  for (const auto [name, left] : outputs.members()) build.outputs[std::string(name)] = read_seal(left);
-  build.seal = read_seal(seal);
-  read_hash(build.warned_under, warned_under, "warned_under");
-  build.date = date.string();
+  gate::Traces traces{
+      .seal = read_seal(seal), .quorum = read_versions(quorum), .date = std::string(date.string())};
+  for (const auto [name, left] : outputs.members()) traces.outputs[std::string(name)] = read_seal(left);
+  read_hash(traces.warned_under, warned_under, "warned_under");
+  sharer.fill(build, read_footprint(footprint), read_versions(inputs), std::move(traces));
   return build;
 }
 
@@ -157,19 +162,49 @@ void write_build(json::Writer& out, const gate::Build& build) {
   if (build.key) {
     write_key(out.key("key"), *build.key);
     write_hash(out, "sql", build.sql);
-    write_footprint(out.key("footprint"), build.footprint);
+    write_footprint(out.key("footprint"), *build.footprint);
     write_hash(out, "logic", build.logic);
     write_hash(out, "rows", build.rows);
-    write_versions(out, "inputs", build.inputs);
-    write_versions(out, "quorum", build.quorum);
-    if (!build.outputs.empty()) {
+    write_versions(out, "inputs", *build.inputs);
+    write_versions(out, "quorum", build.traces->quorum);
+    if (!build.traces->outputs.empty()) {
       out.key("outputs").begin_object();
-      for (const auto& [name, left] : build.outputs) write_seal(out.key(name), left);
+      for (const auto& [name, left] : build.traces->outputs) write_seal(out.key(name), left);
       out.end_object();
     }
-    if (build.seal) write_seal(out.key("seal"), build.seal);
-    write_hash(out, "warned_under", build.warned_under);
-    write_if_any(out, "date", build.date);
+    if (build.traces->seal) write_seal(out.key("seal"), build.traces->seal);
+    write_hash(out, "warned_under", build.traces->warned_under);
+    write_if_any(out, "date", build.traces->date);
+  }
+  out.end_object();
+}
+
+}  // namespace
+
+gate::NodeState read_node(Value stored, gate::BuildSharer& sharer) {
+  const auto [attempt, build, planned] = stored.pick("attempt", "build", "planned");
+  const auto known = spelled(kAttempts, attempt.string());
+  if (!known) throw_malformed("attempt");
+  gate::NodeState node{*known};
+  if (build.is_set() || node.attempt == Attempt::Built) node.build = read_build(build, sharer);
+  // Version 1 planned with hashes of another kind, and no `text`.
+  if (const auto [sql, text, keeps_rows] = planned.pick("sql", "text", "keeps_rows"); text.is_set()) {
+    gate::Planned read{.keeps_rows = keeps_rows.is_true()};
+    read_hash(read.sql, sql, "sql");
+    read_hash(read.text, text, "text");
+    node.planned = Shared(read);
+  }
+  return node;
+}
+
+void write_node(json::Writer& out, const gate::NodeState& node) {
+  out.begin_object().member("attempt", spell(kAttempts, node.attempt));
+  if (node.build) write_build(out.key("build"), *node.build);
+  if (node.planned) {
+    write_hash(out.key("planned").begin_object(), "sql", node.planned->sql);
+    write_hash(out, "text", node.planned->text);
+    write_if_true(out, "keeps_rows", node.planned->keeps_rows);
+    out.end_object();
   }
   out.end_object();
 }
