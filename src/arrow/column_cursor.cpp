@@ -1,7 +1,9 @@
 #include "arrow/column_cursor.hpp"
 
+#include <algorithm>
 #include <array>
 #include <concepts>
+#include <cstring>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -11,7 +13,30 @@ namespace {
 
 using Tag = FrameWriter::Tag;
 
-constexpr std::size_t kBatchRows = 512;
+// Few enough that a page far larger than the processor's cache is read in one sweep, and not in two.
+constexpr std::size_t kBatchRows = 32;
+
+/// Values lie in a row in their page, and Arrow would wait for memory at each one.
+void fetch_ahead(std::string_view text) {
+  constexpr std::size_t kCacheLine = 64;
+  const char* ahead = text.data() + kBatchRows * text.size();
+  for (std::size_t at = 0; at < text.size(); at += kCacheLine) __builtin_prefetch(ahead + at);
+}
+
+/// What two texts have in common at their ends, in whole steps.
+frames::Kept common_ends(std::string_view text, std::string_view other) {
+  constexpr std::uint32_t kStep = 16;
+  const std::size_t most = std::min(text.size(), other.size());
+  frames::Kept kept{0, 0};
+  while (kept.start + kStep <= most && std::memcmp(&text[kept.start], &other[kept.start], kStep) == 0)
+    kept.start += kStep;
+  while (kept.start + kept.end + kStep <= most &&
+         std::memcmp(&text[text.size() - kept.end - kStep], &other[other.size() - kept.end - kStep], kStep) ==
+             0) {
+    kept.end += kStep;
+  }
+  return kept;
+}
 
 std::string_view text_of(const parquet::ByteArray& bytes, const parquet::ColumnDescriptor& /*column*/) {
   return {reinterpret_cast<const char*>(bytes.ptr), bytes.len};
@@ -63,12 +88,19 @@ class TypedCursor final : public ColumnCursor {
   static void write_text(FrameWriter& out, const std::string& number) { out.add(Tag::Text, number); }
 
   void write_text(FrameWriter& out, std::string_view text) {
-    if (!text.empty() && text == above_) {
+    constexpr std::size_t kShortestEdited = 256;
+    // The rows of a column with a dictionary share their values.
+    const bool is_shared = text.data() == above_.data() && text.size() == above_.size();
+    if (!is_shared && text.size() >= kShortestEdited) fetch_ahead(text);
+    if (!text.empty() && (is_shared || text == above_)) {
       out.add(Tag::Repeat);
-    } else {
+    } else if (text.size() < kShortestEdited || above_.empty()) {
       out.add(Tag::Text, text);
-      above_ = text;
+    } else {
+      const frames::Kept kept = common_ends(text, above_);
+      out.add_edit(kept, text.substr(kept.start, text.size() - kept.start - kept.end));
     }
+    above_ = text;
   }
 
   // Items are copied, as a list can run on into the next batch.
@@ -83,7 +115,7 @@ class TypedCursor final : public ColumnCursor {
 
   bool has_level() {
     if (next_level_ < levels_) return true;
-    above_ = {};
+    above_ = last_of_batch_ = std::string(above_);
     std::int64_t values = 0;
     levels_ = static_cast<std::size_t>(
         reader_->ReadBatch(kBatchRows, definitions_.data(), repetitions_.data(), values_.data(), &values));
@@ -103,7 +135,8 @@ class TypedCursor final : public ColumnCursor {
   std::size_t levels_ = 0;
   std::size_t next_level_ = 0;
   std::size_t next_value_ = 0;
-  std::string_view above_;  ///< It lasts only as long as its batch.
+  std::string_view above_;
+  std::string last_of_batch_;  ///< A value lasts only as long as its batch.
   std::vector<std::string> items_;
 };
 

@@ -24,6 +24,11 @@ class FrameWriter {
     bytes_ += text;
   }
 
+  void add_edit(frames::Kept kept, std::string_view middle) {
+    add(Tag::Edit, middle.size());
+    bytes_.append(reinterpret_cast<const char*>(&kept), sizeof kept).append(middle);
+  }
+
   [[nodiscard]] std::size_t size() const { return bytes_.size(); }
 
   /// Drops what has not been flushed.

@@ -26,6 +26,9 @@ enum class Tag : std::uint32_t {
   Text,    ///< `size` bytes follow. Numbers and booleans are as in JSON; a timestamp is microseconds.
   List,    ///< `size` Text frames follow.
   Repeat,  ///< The same Text as in the row above, in the same block. Most tests share one config.
+  /// The Text above with its middle replaced. A `Kept` follows, and then `size` bytes.
+  /// Most configs differ in a word or two.
+  Edit,
   End,
   Failure,  ///< `size` bytes follow, which give the cause.
 };
@@ -33,6 +36,12 @@ enum class Tag : std::uint32_t {
 struct Frame {
   Tag tag;
   std::uint32_t size;
+};
+
+/// How many bytes an `Edit` keeps at each end.
+struct Kept {
+  std::uint32_t start;
+  std::uint32_t end;
 };
 
 }  // namespace ods::frames

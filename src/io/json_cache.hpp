@@ -29,6 +29,7 @@ class CachingParser {
 
   std::vector<Slot> slots_ = std::vector<Slot>(1024);
   Parsed once_;
+  std::size_t misses_ = 0;  ///< In a row.
 };
 
 }  // namespace ods::json

@@ -82,6 +82,11 @@ class Document {
     return start[inner.size()] != '"' || may_have_escape(inner) ? string(token) : inner;
   }
 
+  /// The two bytes after its opening quote, as they are written.
+  [[nodiscard, gnu::always_inline]] std::string_view start_of_key(Token token) const {
+    return {text_ + offsets_[token] + 1, 2};
+  }
+
  private:
   struct Parser;
 

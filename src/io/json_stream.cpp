@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cstring>
-#include <exception>
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -101,6 +99,8 @@ struct Worker {
   std::size_t section_depth;
   Document document;
   Window window;
+  Position assumed;             ///< Where the window was taken to start.
+  std::optional<Position> end;  ///< Where it then ends, if it can be read from there.
 
   Position visit(io::Buffer& text, const Position& start) {
     batch->clear();
@@ -126,54 +126,29 @@ class Stream {
       : options_(options), make_batch_(make_batch), reader_(file, options) {}
 
   void run() {
-    io::share_work({options_.threads, options_.pins_threads}, kWindowsBeforeThreads, [this] {
-      return [this, worker = std::make_shared<Worker>(make_batch_(), options_.section_depth)] {
-        return step(*worker);
-      };
+    io::work_in_order({options_.threads, options_.pins_threads}, kWindowsBeforeThreads, [this] {
+      const auto worker = std::make_shared<Worker>(make_batch_(), options_.section_depth);
+      return io::Stages{.take = [this, worker] { return reader_.next(worker->window); },
+                        .work = [this, worker] { visit_on_guess(*worker); },
+                        .commit = [this, worker] { commit(*worker); }};
     });
-    if (failure_) std::rethrow_exception(failure_);
   }
 
  private:
-  // Every number that is drawn passes both turns, whatever fails, so that no thread waits for ever.
-  bool step(Worker& worker) {
-    const std::uint32_t number = next_number_++;
-    std::exception_ptr failure;
-    const auto attempt = [&](auto action) {
-      try {
-        if (!failure && !failed_) action();
-      } catch (...) {
-        failure = std::current_exception();
-      }
-    };
-
-    bool has_window = false;
-    reading_.wait_for(number);
-    attempt([&] { has_window = reader_.next(worker.window); });
-    reading_.pass();
-
-    Position assumed;
-    std::optional<Position> end;
-    attempt([&] {
-      if (!has_window || !worker.window.starts_at_guess || !worker.window.ends_at_guess) return;
-      assumed = position();
-      end = worker.try_window(assumed);
-    });
-
-    committing_.wait_for(number);
-    attempt([&] {
-      if (has_window) commit(worker, assumed, std::move(end));
-    });
-    if (failure && !failed_.exchange(true)) failure_ = failure;
-    committing_.pass();
-    return has_window && !worker.window.is_last && !failed_;
+  void visit_on_guess(Worker& worker) {
+    worker.assumed = {};
+    worker.end.reset();
+    if (!worker.window.starts_at_guess || !worker.window.ends_at_guess) return;
+    worker.assumed = position();
+    worker.end = worker.try_window(worker.assumed);
   }
 
-  void commit(Worker& worker, const Position& assumed, std::optional<Position> end) {
+  void commit(Worker& worker) {
     Window& window = worker.window;
+    std::optional<Position>& end = worker.end;
     try {
       if (unproven_.empty() && window.ends_at_guess) {
-        if (assumed != position_ || !window.starts_at_guess) end = worker.try_window(position_);
+        if (worker.assumed != position_ || !window.starts_at_guess) end = worker.try_window(position_);
         if (end) accept(worker, std::move(*end), window.text.size());
       }
       if (!unproven_.empty() || !window.ends_at_guess || !end) commit_exactly(worker);
@@ -210,20 +185,14 @@ class Stream {
 
   const StreamOptions& options_;
   const std::function<std::unique_ptr<Batch>()>& make_batch_;
-  std::atomic<std::uint32_t> next_number_ = 0;
-  std::atomic<bool> failed_ = false;
-
-  io::Turns reading_;
   WindowReader reader_;
 
-  // Changed only in a committing turn.
-  io::Turns committing_;
+  // Changed only by a commit.
   std::mutex position_mutex_;
   Position position_;
   std::size_t committed_bytes_ = 0;
   io::Buffer unproven_;
   std::optional<Splitter> splitter_;
-  std::exception_ptr failure_;
 };
 
 }  // namespace

@@ -61,6 +61,12 @@ class Value {
     return is_key(name, {key, __builtin_strlen(key)});
   }
 
+  /// Tells most keys apart by their first two bytes.
+  [[nodiscard, gnu::always_inline]] static std::uint64_t bit_of(std::string_view key) {
+    return key.size() < 2 ? UINT64_MAX
+                          : std::uint64_t{1} << (static_cast<unsigned>(key[0] * 5 + key[1]) % 64);
+  }
+
   [[nodiscard, gnu::always_inline]] char first_char() const {
     return is_missing() ? 'n' : document_->first_char(token_);
   }
@@ -119,8 +125,11 @@ template <class... Keys>
   std::array<Value, sizeof...(Keys)> found;
   if (!is_object()) return found;
   const Document& document = *document_;
+  const std::uint64_t wanted = (bit_of(keys) | ...);
   for (Token key = token_ + 1, close = document.after(token_) - 1; key < close;
        key = document.after(key + 2) + 1) {
+    const std::string_view start = document.start_of_key(key);
+    if ((wanted & bit_of(start)) == 0 && start[0] != '\\' && start[1] != '\\') continue;
     const std::string_view name = document.key(key);
     Value* slot = found.data();
     if (((is_key(name, keys) || (++slot, false)) || ...)) *slot = Value(document, key + 2);

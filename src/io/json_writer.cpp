@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <memory>
 #include <utility>
 
 #include "core/unicode.hpp"
+#include "io/threads.hpp"
 
 namespace ods::json {
 namespace {
@@ -67,6 +69,35 @@ Writer& Writer::value(std::string_view text) {
 Writer& Writer::raw(std::string_view json) {
   begin_item();
   put(json);
+  return *this;
+}
+
+Writer& Writer::items(std::size_t count, const std::function<void(Writer&, std::size_t)>& write_item) {
+  constexpr std::size_t kItemsInPiece = 128;
+  constexpr std::size_t kPiecesBeforeThreads = 4;
+  struct Piece {
+    Writer out;
+    std::size_t first = 0;
+  };
+  std::size_t taken = 0;
+  const After before_first = after_;
+  io::work_in_order({.are_pinned = true}, kPiecesBeforeThreads, [&] {
+    const auto piece = std::make_shared<Piece>(Piece{Writer(line_depth_)});
+    const auto write = [&, piece] {
+      piece->out.depth_ = depth_;
+      piece->out.after_ = piece->first == 0 ? before_first : After::Item;
+      for (std::size_t item = piece->first; item < std::min(piece->first + kItemsInPiece, count); ++item) {
+        write_item(piece->out, item);
+      }
+    };
+    const auto add = [this, piece] {
+      put(std::string_view(piece->out.text_.data(), std::exchange(piece->out.written_, 0)));
+      after_ = After::Item;
+    };
+    return io::Stages{.take = [&, piece] { return (piece->first = kItemsInPiece * taken++) < count; },
+                      .work = write,
+                      .commit = add};
+  });
   return *this;
 }
 

@@ -34,24 +34,35 @@ void RowBlock::assign(std::string_view frames, std::size_t columns) {
   row_.resize(columns);
 }
 
+template <class Head>
+Head RowBlock::take_head() {
+  Head head{};
+  // A buffer's padding can be read.
+  std::memcpy(&head, take(sizeof head).data(), sizeof head);
+  return head;
+}
+
+void RowBlock::edit(Cell& cell, std::size_t middle_bytes) {
+  const auto kept = take_head<frames::Kept>();
+  if (cell.text.data() != cell.edited.data()) cell.edited = cell.text;
+  cell.text = cell.edited.replace(kept.start, cell.edited.size() - kept.start - kept.end, take(middle_bytes));
+}
+
 bool RowBlock::next_row() {
   if (unread_.empty()) return false;
   for (Cell& cell : row_) {
-    const Frame frame = take_frame();
+    const auto frame = take_head<Frame>();
     cell.tag = frame.tag;
     if (cell.is_repeat()) continue;
+    if (cell.tag == Tag::Edit) {
+      edit(cell, frame.size);
+      continue;
+    }
     cell.text = take(cell.is_list() ? 0 : frame.size);
     cell.items.resize(cell.is_list() ? frame.size : 0);
-    for (std::string_view& item : cell.items) item = take(take_frame().size);
+    for (std::string_view& item : cell.items) item = take(take_head<Frame>().size);
   }
   return true;
-}
-
-Frame RowBlock::take_frame() {
-  Frame frame{};
-  // A buffer's padding can be read.
-  std::memcpy(&frame, take(sizeof frame).data(), sizeof frame);
-  return frame;
 }
 
 std::string_view RowBlock::take(std::size_t bytes) {

@@ -22,6 +22,7 @@ struct Cell {
   frames::Tag tag = frames::Tag::Null;
   std::string_view text;
   std::vector<std::string_view> items;
+  std::string edited;  ///< Holds `text`, if the block does not.
 
   [[nodiscard]] bool is_null() const { return tag == frames::Tag::Null; }
   [[nodiscard]] bool is_repeat() const { return tag == frames::Tag::Repeat; }
@@ -36,11 +37,13 @@ class RowBlock {
   /// Returns false at the block's end.
   bool next_row();
 
-  /// Its texts last as long as the block does.
+  /// Its texts last until the next row.
   [[nodiscard]] std::span<const Cell> row() const { return row_; }
 
  private:
-  frames::Frame take_frame();
+  template <class Head>
+  Head take_head();
+  void edit(Cell& cell, std::size_t middle_bytes);
   std::string_view take(std::size_t bytes);
 
   Buffer bytes_;

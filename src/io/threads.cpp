@@ -1,6 +1,7 @@
 #include "io/threads.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <exception>
 #include <mutex>
@@ -10,19 +11,29 @@
 #include "io/platform.hpp"
 
 namespace ods::io {
+namespace {
 
-void Turns::wait_for(std::uint32_t number) const {
-  // A turn is usually over in less time than it takes to wake a core.
-  const auto patience = std::chrono::steady_clock::now() + std::chrono::microseconds{100};
-  while (current_ != number && std::chrono::steady_clock::now() < patience) {
+/// Lets threads pass a point one at a time, in the order of their numbers.
+class Turns {
+ public:
+  void wait_for(std::uint32_t number) const {
+    // A turn is usually over in less time than it takes to wake a core.
+    const auto patience = std::chrono::steady_clock::now() + std::chrono::microseconds{100};
+    while (current_ != number && std::chrono::steady_clock::now() < patience) std::this_thread::yield();
+    for (std::uint32_t seen = current_; seen != number; seen = current_) current_.wait(seen);
   }
-  for (std::uint32_t seen = current_; seen != number; seen = current_) current_.wait(seen);
-}
 
-void Turns::pass() {
-  ++current_;
-  current_.notify_all();
-}
+  void pass() {
+    ++current_;
+    current_.notify_all();
+  }
+
+ private:
+  std::atomic<std::uint32_t> current_ = 0;
+};
+
+/// Does a piece of some work, and returns whether there may be more. It must not throw.
+using Step = std::function<bool()>;
 
 void share_work(Threads threads, std::size_t steps_alone, const std::function<Step()>& make_step) {
   constexpr unsigned kMostThreads = 4;
@@ -38,6 +49,41 @@ void share_work(Threads threads, std::size_t steps_alone, const std::function<St
       helpers.push_back(threads.are_pinned ? platform::start_on_another_core(help) : std::jthread(help));
     }
   }
+}
+
+}  // namespace
+
+void work_in_order(Threads threads, std::size_t pieces_alone, const std::function<Stages()>& make_stages) {
+  std::atomic<std::uint32_t> next_number = 0;
+  std::atomic<bool> has_failed = false;
+  std::exception_ptr first_failure;
+  Turns taking;
+  Turns committing;
+  // Every number that is drawn passes both turns, whatever fails, so that no thread waits for ever.
+  const auto step = [&](const Stages& stages) {
+    const std::uint32_t number = next_number++;
+    std::exception_ptr failure;
+    const auto attempt = [&](const auto& stage) {
+      try {
+        if (!failure && !has_failed) stage();
+      } catch (...) {
+        failure = std::current_exception();
+      }
+    };
+
+    bool has_piece = false;
+    taking.wait_for(number);
+    attempt([&] { has_piece = stages.take(); });
+    taking.pass();
+    if (has_piece) attempt(stages.work);
+    committing.wait_for(number);
+    if (has_piece) attempt(stages.commit);
+    if (failure && !has_failed.exchange(true)) first_failure = failure;
+    committing.pass();
+    return has_piece && !has_failed;
+  };
+  share_work(threads, pieces_alone, [&] { return [&step, stages = make_stages()] { return step(stages); }; });
+  if (first_failure) std::rethrow_exception(first_failure);
 }
 
 void for_each_number(Threads threads, std::size_t count, const std::function<void(std::size_t)>& work) {

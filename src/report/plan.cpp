@@ -172,12 +172,13 @@ json::Writer begin_plan(const Plan& plan, json::Sink sink = {}) {
   json::Writer out = begin_document(plan.project);
   out.drain_to(std::move(sink));
   out.member_or_null("env", plan.environment).member("now", plan.now).member("surveyed", plan.has_survey);
-  out.key("decisions").begin_array();
+  std::vector<NodeIndex> decided;
   for (NodeIndex index = 0; index < plan.decisions.size(); ++index) {
-    if (plan.selected[index] && plan.decisions[index]) {
-      write_decision(out, plan.project, index, *plan.decisions[index]);
-    }
+    if (plan.selected[index] && plan.decisions[index]) decided.push_back(index);
   }
+  out.key("decisions").begin_array().items(decided.size(), [&](json::Writer& item, std::size_t at) {
+    write_decision(item, plan.project, decided[at], *plan.decisions[decided[at]]);
+  });
   out.end_array();
   return out;
 }

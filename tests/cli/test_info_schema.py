@@ -1,5 +1,6 @@
 import json
 import os
+import random
 import shutil
 from datetime import UTC, datetime
 
@@ -141,6 +142,23 @@ def test_rows_that_repeat_a_config_each_count(writer, tmp_path):
         writer,
     )
     assert list(by_name(answer("audit", tmp_path, status=1)["findings"])) == ["t2", "t3", "t5", "t6"]
+
+
+def test_long_configs_that_differ_anywhere_read_as_in_the_manifest(tmp_path):
+    choose = random.Random(1)
+    words = ["", "a", "a" * 16, "ab" * 40, "b" * 300]
+    models = [
+        model(
+            f"m{n:04}",
+            alias=choose.choice(words),
+            state=choose.choice([None, {"lag_tolerance": n % 3}, {"lag_tolerance": n}]),
+            schema=choose.choice(words),
+        )
+        for n in range(3000)
+    ]
+    whole = manifest(*models)
+    derive(whole, tmp_path, "duckdb")
+    assert answer("policies", tmp_path)["nodes"] == answer("policies", "-", input=json.dumps(whole))["nodes"]
 
 
 def test_a_test_can_decide_the_default(tmp_path):

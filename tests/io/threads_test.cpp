@@ -2,6 +2,7 @@
 
 #include <doctest/doctest.h>
 
+#include <numeric>
 #include <vector>
 
 #include "ods/error.hpp"
@@ -19,6 +20,25 @@ TEST_CASE("threads take each number once, and a failure on any of them reaches t
     if (number > 100) throw Error("late");
   };
   CHECK_THROWS_WITH(for_each_number({.count = 3}, 5000, fail_late), "late");
+}
+
+TEST_CASE("pieces are committed in the order in which they were taken, up to the first failure") {
+  constexpr int kFirstBad = 300;
+  int next = 0;
+  std::vector<int> committed;
+  const auto make_stages = [&] {
+    const auto piece = std::make_shared<int>();
+    const auto work = [piece] {
+      if (*piece >= kFirstBad) throw Error(std::to_string(*piece));
+    };
+    return Stages{.take = [&next, piece] { return (*piece = next++) < 1000; },
+                  .work = work,
+                  .commit = [&committed, piece] { committed.push_back(*piece); }};
+  };
+  CHECK_THROWS_WITH(work_in_order({.count = 4}, 1, make_stages), "300");
+  std::vector<int> expected(kFirstBad);
+  std::iota(expected.begin(), expected.end(), 0);
+  CHECK(committed == expected);
 }
 
 }  // namespace

@@ -12,8 +12,8 @@ namespace ods::dbt {
 namespace {
 
 constexpr std::array<NodeTable, 6> kNodeTables{{{"models", ResourceType::Model},
-                                                {"snapshots", ResourceType::Snapshot},
                                                 {"seeds", ResourceType::Seed},
+                                                {"snapshots", ResourceType::Snapshot},
                                                 {"sources", ResourceType::Source},
                                                 {"data_tests", ResourceType::DataTest},
                                                 {"exposures", ResourceType::Exposure}}};

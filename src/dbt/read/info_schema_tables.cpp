@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <exception>
-#include <map>
-#include <mutex>
+#include <memory>
+#include <utility>
 
 #include "io/threads.hpp"
 
@@ -51,34 +50,18 @@ void InfoSchemaTables::check_version(std::string_view version) const {
 void InfoSchemaTables::read_nodes(const NodeTable& table, ProjectBuilder& builder) {
   constexpr std::size_t kBlocksBeforeThreads = 3;
   open_next();
-  std::mutex reading;
-  std::mutex adding;
-  std::size_t blocks = 0;
-  std::map<std::size_t, std::exception_ptr> failures;  // By block, so that the same one is always reported.
-  const auto step = [&](io::RowBlock& block, NodeRows& reader) {
-    std::unique_lock turn(reading);
-    const std::size_t number = blocks++;
-    try {
-      if (!failures.empty() || !rows.next_block(block)) return false;
-      turn.unlock();
-      reader.read(block);
-      const std::lock_guard lock(adding);
-      builder.add(reader.nodes);
-      for (const Hash id : std::exchange(reader.disabled, {})) disabled.insert(id);
-      return true;
-    } catch (...) {
-      if (!turn) turn.lock();
-      failures[number] = std::current_exception();
-      return false;
-    }
-  };
-  io::share_work({options_.threads, options_.pins_threads}, kBlocksBeforeThreads, [&] {
-    return [&step, block = std::make_shared<io::RowBlock>(),
-            reader = std::make_shared<NodeRows>(options_.needs, table.type, rows.file())] {
-      return step(*block, *reader);
+  // In order, as dbt sorts its rows by id, which leaves nothing to sort later.
+  io::work_in_order({options_.threads, options_.pins_threads}, kBlocksBeforeThreads, [&] {
+    const auto block = std::make_shared<io::RowBlock>();
+    const auto reader = std::make_shared<NodeRows>(options_.needs, table.type, rows.file());
+    const auto commit = [this, reader, &builder] {
+      builder.add(reader->nodes);
+      for (const Hash id : std::exchange(reader->disabled, {})) disabled.insert(id);
     };
+    return io::Stages{.take = [this, block] { return rows.next_block(*block); },
+                      .work = [block, reader] { reader->read(*block); },
+                      .commit = commit};
   });
-  if (!failures.empty()) std::rethrow_exception(failures.begin()->second);
 }
 
 }  // namespace ods::dbt

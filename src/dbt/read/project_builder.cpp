@@ -37,8 +37,10 @@ std::vector<NodeIndex> order_by_id(std::span<const Node> nodes, const Artifact& 
   sorted.reserve(nodes.size());
   for (const Node& node : nodes) sorted.emplace_back(node.unique_id, sorted.size());
   const auto by_id = [](const auto& a, const auto& b) { return a.first < b.first; };
-  // dbt v2 writes them in order.
-  if (!std::is_sorted(sorted.begin(), sorted.end(), by_id)) std::sort(sorted.begin(), sorted.end(), by_id);
+  // dbt v2 writes its models in order, and first.
+  const auto rest = std::is_sorted_until(sorted.begin(), sorted.end(), by_id);
+  std::sort(rest, sorted.end(), by_id);
+  std::inplace_merge(sorted.begin(), rest, sorted.end(), by_id);
 
   const auto twice = std::ranges::adjacent_find(sorted, {}, &std::pair<std::string_view, NodeIndex>::first);
   if (twice != sorted.end()) {
