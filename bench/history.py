@@ -28,6 +28,7 @@ def run_with(models: int) -> None:
             words: Job([ODS, "state", *words.split(), "--state-file", state], folder)
             for words in LIBRARY_CALLS
         }
+        jobs["record"] = record(folder)
         times = medians(jobs, 9)
         print_table(
             f"{models:,} models, and {size / 1e6:.0f} MB of history",
@@ -37,9 +38,9 @@ def run_with(models: int) -> None:
                     words,
                     figure(times[words]),
                     figure(jobs[words].peak_megabytes()),
-                    figure(in_library(call, folder)) if call else "",
+                    figure(in_library(call, folder)) if (call := LIBRARY_CALLS.get(words)) else "",
                 ]
-                for words, call in LIBRARY_CALLS.items()
+                for words in jobs
             ),
         )
 
