@@ -19,8 +19,11 @@ constexpr std::size_t kBatchRows = 32;
 /// Values lie in a row in their page, and Arrow would wait for memory at each one.
 void fetch_ahead(std::string_view text) {
   constexpr std::size_t kCacheLine = 64;
-  const char* ahead = text.data() + kBatchRows * text.size();
-  for (std::size_t at = 0; at < text.size(); at += kCacheLine) __builtin_prefetch(ahead + at);
+  // As a number, since it may be past the page's end.
+  const auto ahead = reinterpret_cast<std::uintptr_t>(text.data()) + kBatchRows * text.size();
+  for (std::size_t at = 0; at < text.size(); at += kCacheLine) {
+    __builtin_prefetch(reinterpret_cast<const void*>(ahead + at));  // NOLINT(performance-no-int-to-ptr)
+  }
 }
 
 /// What two texts have in common at their ends, in whole steps.

@@ -11,7 +11,7 @@
 namespace ods {
 
 /// A value that many nodes may hold without a copy each, for half the room of a `std::shared_ptr`. It never
-/// changes. One that was given no value is false, and reads as an empty `T`.
+/// changes. One that was given no value is false, and reads as an empty `T` if there is such a thing.
 template <class T>
 class Shared {
  public:

@@ -91,7 +91,10 @@ struct Traits {
   bool may_reshape = false;  ///< Its columns can change when its key does not.
   /// It searches the graph or the catalog, so it may read a source that it does not declare.
   bool picks_sources = false;
-  bool reports_on_run = false;     ///< A project hook that reads which nodes were built.
+  bool reports_on_run = false;  ///< A project hook that reads which nodes were built.
+  /// If it may print the run's start: all else that could put such a time in its SQL. Empty if that is not
+  /// known.
+  std::optional<Hash> other_times{};
   std::optional<HookTime> hook{};  ///< For a project hook.
   std::optional<BatchSize> batch{};
   std::optional<NodeIndex> tested_model{};  ///< For a unit test.

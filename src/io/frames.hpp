@@ -26,11 +26,11 @@ enum class Tag : std::uint32_t {
   Text,    ///< `size` bytes follow. Numbers and booleans are as in JSON; a timestamp is microseconds.
   List,    ///< `size` Text frames follow.
   Repeat,  ///< The same Text as in the row above, in the same block. Most tests share one config.
+  End,
+  Failure,  ///< `size` bytes follow, which give the cause.
   /// The Text above with its middle replaced. A `Kept` follows, and then `size` bytes.
   /// Most configs differ in a word or two.
   Edit,
-  End,
-  Failure,  ///< `size` bytes follow, which give the cause.
 };
 
 struct Frame {

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "core/unicode.hpp"
-#include "io/threads.hpp"
 
 namespace ods::json {
 namespace {
@@ -72,7 +71,8 @@ Writer& Writer::raw(std::string_view json) {
   return *this;
 }
 
-Writer& Writer::items(std::size_t count, const std::function<void(Writer&, std::size_t)>& write_item) {
+Writer& Writer::items(io::Threads threads, std::size_t count,
+                      const std::function<void(Writer&, std::size_t)>& write_item) {
   constexpr std::size_t kItemsInPiece = 128;
   constexpr std::size_t kPiecesBeforeThreads = 4;
   struct Piece {
@@ -81,7 +81,7 @@ Writer& Writer::items(std::size_t count, const std::function<void(Writer&, std::
   };
   std::size_t taken = 0;
   const After before_first = after_;
-  io::work_in_order({.are_pinned = true}, kPiecesBeforeThreads, [&] {
+  io::work_in_order(threads, kPiecesBeforeThreads, [&] {
     const auto piece = std::make_shared<Piece>(Piece{Writer(line_depth_)});
     const auto write = [&, piece] {
       piece->out.depth_ = depth_;

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "io/threads.hpp"
 #include "ods/time.hpp"
 
 namespace ods::json {
@@ -75,7 +76,8 @@ class Writer {
   }
 
   /// Adds `count` items to the open container. Threads share a long list, so `write_item` must allow that.
-  Writer& items(std::size_t count, const std::function<void(Writer&, std::size_t)>& write_item);
+  Writer& items(io::Threads threads, std::size_t count,
+                const std::function<void(Writer&, std::size_t)>& write_item);
 
   /// From now on, hands the text to `sink` in pieces, so that a long one is never held whole.
   void drain_to(Sink sink) { sink_ = std::move(sink); }

@@ -156,7 +156,10 @@ gate::SurveyRequest Analysis::needed_to_plan(const gate::Evidence& evidence,
 }
 
 void Analysis::use_rendered(const dbt::Manifest& rendered, std::span<const NodeIndex> nodes) {
-  for (const NodeIndex node : nodes) code_.nodes[node].sql = dbt::hash_compiled(*templates_, node, rendered);
+  for (const NodeIndex node : nodes) {
+    gate::Code& code = code_.nodes[node];
+    code.sql = dbt::hash_compiled(*templates_, node, *code.traits, rendered);
+  }
 }
 
 void Analysis::forget_texts() {

@@ -14,6 +14,9 @@
 
 namespace ods::report {
 
+/// Only the program makes reports, and it may choose its cores.
+inline constexpr io::Threads kThreads{.are_pinned = true};
+
 /// Opens a command's JSON document, with its version and the artifact that was read.
 [[nodiscard]] json::Writer begin_document(const Project& project);
 [[nodiscard]] std::string end_document(json::Writer out);

@@ -176,7 +176,7 @@ json::Writer begin_plan(const Plan& plan, json::Sink sink = {}) {
   for (NodeIndex index = 0; index < plan.decisions.size(); ++index) {
     if (plan.selected[index] && plan.decisions[index]) decided.push_back(index);
   }
-  out.key("decisions").begin_array().items(decided.size(), [&](json::Writer& item, std::size_t at) {
+  out.key("decisions").begin_array().items(kThreads, decided.size(), [&](json::Writer& item, std::size_t at) {
     write_decision(item, plan.project, decided[at], *plan.decisions[decided[at]]);
   });
   out.end_array();

@@ -111,10 +111,11 @@ std::string policies_json(const PolicyListing& listing, bool with_summary, json:
   write_defaults(out, listing.project);
   if (with_summary) write_summary(out.key("summary"), listing);
 
-  out.key("nodes").begin_array().items(listing.nodes.size(), [&](json::Writer& item, std::size_t at) {
-    write_policy_members(item.begin_object(), listing.project.nodes[listing.nodes[at]]);
-    item.end_object();
-  });
+  out.key("nodes").begin_array().items(
+      kThreads, listing.nodes.size(), [&](json::Writer& item, std::size_t at) {
+        write_policy_members(item.begin_object(), listing.project.nodes[listing.nodes[at]]);
+        item.end_object();
+      });
   out.end_array().key("sources").begin_array();
   for (const NodeIndex index : listing.sources) {
     const Node& source = listing.project.nodes[index];

@@ -12,6 +12,7 @@ namespace ods::store {
 namespace {
 
 constexpr std::string_view kEnvironments = "environments";
+constexpr const char* kNoHead = "it has no state `schema_version` and `project`";
 
 /// What a stretch of a state file holds.
 struct Stretch {
@@ -19,12 +20,13 @@ struct Stretch {
     gate::Environment read;
     /// Its members that are not objects, with their JSON text.
     std::vector<std::pair<std::string, std::string>> members;
-    gate::Names sections;
+    std::multiset<std::string, std::less<>>
+        sections;  ///< Its members that are, and its own, which has no name.
   };
 
   double version = 0;
   std::optional<std::string> project;
-  bool has_environments = false;
+  int environment_lists = 0;
   gate::ByName<Environment> environments;
   /// The first fault. It waits, as the cause to give may be a newer version.
   std::string problem;
@@ -42,12 +44,14 @@ class StateBatch final : public json::Batch {
 
   void section(const json::Position& inside) override {
     if (inside.outer.empty()) {
-      part_.has_environments |=
-          inside.section == kEnvironments && inside.place == json::Place::InObjectSection;
+      const bool is_scalar = inside.section == "schema_version" || inside.section == "project";
+      if (is_scalar && inside.place != json::Place::InRoot) part_.problem = kNoHead;
+      part_.environment_lists +=
+          inside.section == kEnvironments && inside.place == json::Place::InObjectSection ? 1 : 0;
+    } else if (inside.outer.front() == kEnvironments && inside.outer.size() == 1) {
+      part_.environments[inside.section].sections.emplace();
     } else if (inside.outer.front() == kEnvironments) {
-      Stretch::Environment& environment =
-          part_.environments[inside.outer.size() == 1 ? inside.section : inside.outer[1]];
-      if (inside.outer.size() > 1) environment.sections.insert(inside.section);
+      part_.environments[inside.outer[1]].sections.insert(inside.section);
     }
   }
 
@@ -68,7 +72,7 @@ class StateBatch final : public json::Batch {
   void commit() override {
     whole_.version = std::max(whole_.version, part_.version);
     if (part_.project) whole_.project = part_.project;
-    whole_.has_environments |= part_.has_environments;
+    whole_.environment_lists += part_.environment_lists;
     if (whole_.problem.empty()) whole_.problem = part_.problem;
     for (auto& [name, more] : part_.environments) {
       Stretch::Environment& all = whole_.environments[name];
@@ -110,6 +114,14 @@ gate::Environment finish_environment(Stretch::Environment found, bool is_version
   for (const std::string_view section : {is_version_1 ? "sources" : "inputs", "nodes"}) {
     if (!found.sections.contains(section)) throw_malformed(section);
   }
+  if (found.sections.contains(is_version_1 ? "inputs" : "sources")) throw_malformed("inputs");
+  for (const std::string& section : found.sections) {
+    if (found.sections.count(section) > 1) {
+      throw Error(
+          fmt::format("it has {} twice", section.empty() ? "an environment" : fmt::format("`{}`", section)));
+    }
+    found.members.emplace_back(section, "{}");
+  }
   json::Document document;
   io::Buffer text;
   for (const auto& [key, value] : found.members) {
@@ -143,9 +155,9 @@ gate::State read_state(const io::File& file, std::optional<std::string_view> onl
   }
   try {
     if ((found.version != 1 && found.version != kStateVersion) || !found.project) {
-      throw Error("it has no state `schema_version` and `project`");
+      throw Error(kNoHead);
     }
-    if (!found.has_environments) throw_malformed(kEnvironments);
+    if (found.environment_lists != 1) throw_malformed(kEnvironments);
     if (!found.problem.empty()) throw Error(found.problem);
     gate::State state{*found.project, {}};
     for (auto& [name, environment] : found.environments) {

@@ -291,14 +291,25 @@ TEST_CASE("the run's start is a stamp however slowly dbt starts") {
 }
 
 TEST_CASE("a time from a var counts as SQL, however near it is to the run's start") {
-  const auto hash_of_sql = [](const std::string& start, const std::string& day) {
-    const dbt::Manifest read =
-        stamped_manifest(fmt::format("'2027-01-02 {}' as at, '{}' as day", start, day));
-    const dbt::Vars none;
-    return dbt::make_codebase(dbt::Templates(read, {&none}), nullptr, {}).nodes.at(0).sql.value();
+  const auto hash_of_sql = [](const std::string& columns, const char* day) {
+    const dbt::Manifest read = stamped_manifest(columns);
+    dbt::Vars vars;
+    gate::Survey survey;
+    survey.target.emplace();
+    const dbt::Deferral none;
+    const dbt::Context context{.survey = survey, .flag = {}, .deferral = none};
+    if (day != nullptr) REQUIRE(dbt::add_cli_vars(vars, fmt::format("{{day: '{}'}}", day)));
+    return dbt::make_codebase(dbt::Templates(read, {&vars}), day != nullptr ? &context : nullptr, {})
+        .nodes.at(0)
+        .sql.value();
   };
-  CHECK(hash_of_sql("10:00:01", "2027-01-02 08:00:00") == hash_of_sql("10:00:30", "2027-01-02 08:00:00"));
-  CHECK(hash_of_sql("10:00:30", "2027-01-02 10:00:00") != hash_of_sql("10:00:30", "2027-01-02 10:00:10"));
+  const std::string early = "'2027-01-02 10:00:01' as at";
+  const std::string late = "'2027-01-02 10:00:30' as at";
+  CHECK(hash_of_sql(early, "same") == hash_of_sql(late, "same"));
+  CHECK(hash_of_sql(early, "2027-01-02 10:00:01") != hash_of_sql(late, "2027-01-02 10:00:30"));
+  CHECK(hash_of_sql(early, nullptr) != hash_of_sql(late, nullptr));
+  const std::string beside = ", '2027-01-02 10:00:35' as day";
+  CHECK(hash_of_sql(early + beside, "same") != hash_of_sql(late + beside, "same"));
 }
 
 TEST_CASE("a footprint has what is neither a parent nor the node itself, from its SQL and its hooks") {

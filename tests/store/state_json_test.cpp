@@ -82,6 +82,21 @@ TEST_CASE("a state whose keys were sorted reads the same") {
                    "newer ods"));
 }
 
+TEST_CASE("a part that is there twice, or has the wrong shape, is refused") {
+  const auto with = [](std::string_view environments) {
+    return parse(
+        fmt::format(R"({{"schema_version": 2, "project": "p", "environments": {{{}}}}})", environments));
+  };
+  CHECK(with(R"("a": {"inputs": {}, "nodes": {}, "later": {"b": 1}})") == gate::State{"p", {{"a", {}}}});
+  CHECK(fails_with([&] { with(R"("a": {"inputs": {}, "nodes": {}, "nodes": {}})"); }, "`nodes` twice"));
+  CHECK(fails_with([&] { with(R"("a": {"inputs": {}, "nodes": {}}, "a": {})"); }, "an environment twice"));
+  CHECK(fails_with([&] { with(R"("a": {"inputs": {}, "nodes": {}, "warehouse": {}})"); }, "`warehouse`"));
+  CHECK(fails_with([&] { with(R"("a": {"inputs": {}, "nodes": []})"); }, "`nodes`"));
+  CHECK(fails_with([&] { with(R"("a": 1)"); }, "`environments`"));
+  CHECK(fails_with([] { parse(R"({"schema_version": [2], "project": "p", "environments": {}})"); },
+                   "`schema_version`"));
+}
+
 TEST_CASE("every truncation of a state is refused") {
   const std::string text = store::format_state(busy_state());
   for (std::size_t length = 0; length + 1 < text.size(); ++length) {

@@ -41,17 +41,22 @@ const NodeText* find_text(const Templates& templates, NodeIndex node, const Mani
   return text.is_compiled() && text.recipe->jinja == templates.text(own).recipe->jinja ? &text : nullptr;
 }
 
-CodeHash hash_without_stamps(std::string_view sql, const Effects& effects, const Artifact& run) {
+/// No artifact has the exact start, and a template may print another time in its place, such as a
+/// scheduler's. So a time is left out only if it is alone, and then the hash holds what else could have given
+/// it.
+CodeHash hash_without_stamps(std::string_view sql, const Effects& effects, std::optional<Hash> other_times,
+                             const Artifact& run) {
   const auto holds_run = run_literals(effects, run);
-  // Of two such times, one came from elsewhere, as when a scheduler passes its own in a var.
-  const bool has_one_start = holds_run && starts_in(sql, run).size() == 1;
+  const bool drops_start = other_times && starts_in(sql, run).size() == 1;
   // Any other text in the same literal must count.
   const auto is_only_run = [&](std::string_view literal) {
     return holds_run && holds_run(literal) &&
            (literal == run.invocation_id ||
-            (has_one_start && (parse_instant(literal) || parse_instant(std::string(literal) + 'Z'))));
+            (drops_start && (parse_instant(literal) || parse_instant(std::string(literal) + 'Z'))));
   };
-  return sql::canonical_hash(sql, sql::dialect_of(run.adapter), {.is_run_literal = is_only_run});
+  const CodeHash hash =
+      sql::canonical_hash(sql, sql::dialect_of(run.adapter), {.is_run_literal = is_only_run});
+  return CodeHash{static_cast<Hash>(hash) + (drops_start ? *other_times : 0)};
 }
 
 }  // namespace
@@ -71,7 +76,8 @@ const std::string* find_compiled(const Templates& templates, NodeIndex node, con
   return text != nullptr && text->compiled ? &*text->compiled : nullptr;
 }
 
-std::optional<CodeHash> hash_compiled(const Templates& templates, NodeIndex node, const Manifest& compiled) {
+std::optional<CodeHash> hash_compiled(const Templates& templates, NodeIndex node, const gate::Traits& traits,
+                                      const Manifest& compiled) {
   const Node& hashed = templates.manifest().project.nodes[node];
   const NodeText& text = templates.text(node);
   const Effects& effects = templates.reach(node).rendering.effects;
@@ -85,7 +91,8 @@ std::optional<CodeHash> hash_compiled(const Templates& templates, NodeIndex node
   std::optional<CodeHash> of_sql = found->compiled_hash;
   if (!of_sql) {
     of_sql = hashed.is_python ? hash_of<CodeHash>(*found->compiled)
-                              : hash_without_stamps(*found->compiled, effects, compiled.project.artifact);
+                              : hash_without_stamps(*found->compiled, effects, traits.other_times,
+                                                    compiled.project.artifact);
   }
   return hashed.type == ResourceType::DataTest
              ? of_sql

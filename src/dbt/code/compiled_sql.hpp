@@ -12,7 +12,7 @@ namespace ods::dbt {
 /// Stands for a node's SQL as `compiled` has it, less comments and stamps. That may be another manifest of
 /// the same project, from a later invocation.
 [[nodiscard]] std::optional<CodeHash> hash_compiled(const Templates& templates, NodeIndex node,
-                                                    const Manifest& compiled);
+                                                    const gate::Traits& traits, const Manifest& compiled);
 
 /// The node's compiled SQL in that manifest, or null. A unit test's is its model's.
 [[nodiscard]] const std::string* find_compiled(const Templates& templates, NodeIndex node,

@@ -245,7 +245,7 @@ void Footprints::complete(gate::Run& run, const RunRecords& records, const gate:
     const gate::Footprint* footprint = nullptr;
     if (is_recorded && result != run.results.end() && result->second.outcome != gate::Outcome::Skipped &&
         result->second.outcome != gate::Outcome::Untouched) {
-      result->second.sql = hash_compiled(templates_, node, records.manifest);
+      result->second.sql = hash_compiled(templates_, node, *code_.nodes[node].traits, records.manifest);
       footprint = &(result->second.footprint =
                         of_run(node, records,
                                code_.nodes[node].traits->tested_model ? std::vector<std::string>()

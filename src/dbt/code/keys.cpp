@@ -44,7 +44,8 @@ class KeyMaker {
         context_(context),
         hash_seed_(hash_seed),
         values_(templates, context),
-        renderings_(project_.nodes.size()) {
+        renderings_(project_.nodes.size()),
+        read_values_(project_.nodes.size()) {
     code_.nodes.resize(project_.nodes.size());
     code_.dialect = &sql::dialect_of(project_.artifact.adapter);
     if (context == nullptr) return;
@@ -56,10 +57,6 @@ class KeyMaker {
     for (NodeIndex node = 0; node < code_.nodes.size(); ++node) {
       if (templates_.text(node).recipe->hook_time) add_project_hook(node);
     }
-    io::for_each_number({}, code_.nodes.size(), [this](std::size_t node) {
-      if (!gate::is_gated(project_.nodes[node])) return;
-      code_.nodes[node].sql = hash_compiled(templates_, static_cast<NodeIndex>(node), templates_.manifest());
-    });
     for (const NodeIndex node : templates_.order()) {
       Code& code = code_.nodes[node];
       Traits traits = *code.traits;
@@ -68,11 +65,27 @@ class KeyMaker {
       code.traits = share(std::move(traits));
       code.key.setup = setups_.share(setup, setup.likeness());
     }
+    add_compiled_sql();
     code_.ingredients = std::move(values_).take_ingredients();
     return std::move(code_);
   }
 
  private:
+  void add_compiled_sql() {
+    io::for_each_number({}, code_.nodes.size(), [this](std::size_t node) {
+      if (!gate::is_gated(project_.nodes[node])) return;
+      Code& code = code_.nodes[node];
+      code.sql = hash_compiled(templates_, static_cast<NodeIndex>(node), *code.traits, templates_.manifest());
+    });
+    for (NodeIndex node = 0; node < code_.nodes.size() && context_ == nullptr; ++node) {
+      const auto tested = code_.nodes[node].traits->tested_model;
+      if (!tested) continue;
+      // Its model's compiled SQL shows what vars do, and its template the branches that overrides can take.
+      code_.nodes[node].key.rendering =
+          hash_of<CodeHash>(renderings_[node], code_.nodes[*tested].sql.value_or(CodeHash{}));
+    }
+  }
+
   void add_project_hook(NodeIndex node) {
     const NodeText& text = templates_.text(node);
     const NodeReach& reach = templates_.reach(node);
@@ -158,6 +171,12 @@ class KeyMaker {
                                      results_are_read_ ? text.declared : CodeHash{});
   }
 
+  /// Only a survey gives the values of vars, and the versions of what a query reads.
+  [[nodiscard]] bool knows_values(const Effects& effects) const {
+    const bool asks = effects.has(Effect::ReadsVariable) || effects.has(Effect::RunsStatements);
+    return effects.unknown.empty() && (context_ != nullptr || !asks);
+  }
+
   /// How a parent shows in a node's SQL.
   [[nodiscard]] Hash as_parent(NodeIndex parent, bool is_inlined) const {
     const NodeText& text = templates_.text(parent);
@@ -187,10 +206,12 @@ class KeyMaker {
     const Values::Hashes parts = values_.of_parts(reach);
     const Values::Hashes more = values_.of_effects(effects, index, uses.ingredients);
     Hash parents = 0;
+    read_values_[index] = (context_ != nullptr ? parts.values : 0) + more.macros + more.values;
     bool lacks_value = parts.lacks_value || more.lacks_value;
     for (const NodeIndex parent : node.parents) {
       const bool is_inlined = parent == traits.tested_model || project_.nodes[parent].is_ephemeral();
       parents += as_parent(parent, is_inlined);
+      read_values_[index] += is_inlined ? read_values_[parent] : 0;
       lacks_value |= is_inlined && code_.nodes[parent].traits->in_template.unknown == kNotSurveyed;
     }
     renderings_[index] = hash_of(code.key.text, text.recipe->config, parts.macros, more.macros, parts.values,
@@ -198,10 +219,9 @@ class KeyMaker {
     if (context_ != nullptr) {
       code.key.rendering = hash_of<CodeHash>(renderings_[index], context_->deferral.flags);
       uses.unknown = effects.unknown.empty() && lacks_value ? std::string(kNotSurveyed) : effects.unknown;
-    } else if (traits.tested_model) {
-      // Its model's compiled SQL shows what vars do, and its template the branches that overrides can take.
-      code.key.rendering =
-          hash_of<CodeHash>(renderings_[index], code_.nodes[*traits.tested_model].sql.value_or(CodeHash{}));
+    }
+    if (effects.has(Effect::PrintsRunStart) && !lacks_value && knows_values(effects)) {
+      traits.other_times = read_values_[index];
     }
     traits.in_template = std::move(uses);
     traits.template_clock = effects.whole_clock();
@@ -259,6 +279,7 @@ class KeyMaker {
   Sharer<Traits> traits_;
   Sharer<Setup> setups_;
   std::vector<Hash> renderings_;
+  std::vector<Hash> read_values_;  ///< The part of each rendering that is no template or macro.
   bool results_are_read_ = false;
   Values::Hashes started_with_;
   gate::Ingredients start_ingredients_;

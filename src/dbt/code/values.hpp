@@ -55,7 +55,7 @@ class Values {
   const Templates& templates_;
   const Context* context_;
   std::vector<gate::Ingredient> ingredients_;
-  std::vector<Sums> sums_{1};
+  std::vector<Sums> sums_ = std::vector<Sums>(1);
   Common dbt_;
   Common target_;
   Common graph_;

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <map>
-
 #include "core/text.hpp"
 #include "dbt/read/dbt_version.hpp"
 
@@ -14,7 +12,7 @@ constexpr int kEarlyV2ManifestSchema = 20;
 
 /// What every artifact has, whatever its kind.
 struct Envelope {
-  std::map<std::string, std::string, std::less<>> metadata;
+  Metadata metadata;
   bool has_main_section = false;
   /// The first entry of the wrong shape. It waits: in another kind of artifact, the kind is the cause to
   /// give.
@@ -78,10 +76,9 @@ class ArtifactBatch final : public json::Batch {
       check_schema(url->second, kind_, file_);
     }
     whole_.metadata.merge(part_.metadata);
-    const auto adapter = whole_.metadata.find("adapter_type");
     whole_.has_main_section |= part_.has_main_section;
     if (whole_.problem.empty()) whole_.problem = part_.problem;
-    reader_->commit(adapter != whole_.metadata.end() ? adapter->second : std::string_view());
+    reader_->commit(whole_.metadata);
   }
 
   void clear() override {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -32,6 +33,9 @@ struct ArtifactMetadata {
   std::vector<std::string> warnings;
 };
 
+/// The texts of an artifact's `metadata`, by key.
+using Metadata = std::map<std::string, std::string, std::less<>>;
+
 /// Reads one kind of artifact's own sections. Like a `json::Batch`, it has no outside effect until `commit`.
 class SectionReader {
  public:
@@ -39,8 +43,7 @@ class SectionReader {
 
   /// Throws `Error`, without the file's name, for an entry of the wrong shape.
   virtual void entry(const json::Entry& entry) = 0;
-  /// `adapter` is the artifact's, once that has been read.
-  virtual void commit(std::string_view adapter) = 0;
+  virtual void commit(const Metadata& so_far) = 0;
   virtual void clear() = 0;
 };
 

@@ -48,8 +48,11 @@ class ManifestSections final : public SectionReader {
     }
   }
 
-  void commit(std::string_view adapter) override {
-    if (texts_ == Texts::SqlHashed && !adapter.empty()) nodes_.hashes_sql_in = &sql::dialect_of(adapter);
+  void commit(const Metadata& so_far) override {
+    if (texts_ == Texts::SqlHashed && !nodes_.hashing && so_far.contains("adapter_type") &&
+        so_far.contains("invocation_id")) {
+      nodes_.hashing = {&sql::dialect_of(so_far.at("adapter_type")), so_far.at("invocation_id")};
+    }
     builder_.add(nodes_);
     std::ranges::move(macros_, std::back_inserter(all_macros_));
   }

@@ -131,7 +131,7 @@ void NodeCollector::describe(Node& read, json::Value node, const ConfigFields& c
     if (read.has_policy()) keep_written(read, node, config, map_policy(config, true).stated);
   }
   if (texts_ != Texts::Dropped) {
-    records.texts.push_back(read_node_text(read, node, config.whole, recipes_, hashes_sql_in));
+    records.texts.push_back(read_node_text(read, node, config.whole, recipes_, hashing));
   }
 }
 

@@ -55,7 +55,7 @@ class NodeCollector {
   NodeRecords records;
   std::map<std::string, StateUse, std::less<>> state_use;  ///< By package.
   bool saw_merged_block = false;
-  const sql::Dialect* hashes_sql_in = nullptr;  ///< While it is null, compiled SQL is kept.
+  std::optional<SqlHashing> hashing;  ///< While it is empty, compiled SQL is kept.
 
  private:
   /// Returns whether the node configures dbt State.

@@ -30,7 +30,7 @@ constexpr std::array kExtras{"persist_docs"sv,
                              "hours_to_expiration"sv,
                              "snowflake_warehouse"sv};
 
-constexpr std::size_t kShortestRunLiteral = std::string_view("2027-01-02 13:27:43").size();
+constexpr std::size_t kShortestTime = std::string_view("2027-01-02 13:27:43").size();
 
 /// A null member counts as absent.
 Hash hash_value(Value value, Hash seed) {  // NOLINT(misc-no-recursion): json::kMostDepth bounds it
@@ -195,13 +195,14 @@ void read_data_test(NodeText& text, Recipe& recipe, Value node, Value config) {
 }
 
 /// Whether a time or an id in a literal is a run's own is known only once the macros have been read.
-std::optional<CodeHash> hash_if_timeless(std::string_view text, const sql::Dialect& dialect) {
+std::optional<CodeHash> hash_if_timeless(std::string_view text, const SqlHashing& hashing) {
   bool may_hold_run = false;
   const auto note = [&](std::string_view literal) {
-    may_hold_run |= literal.size() >= kShortestRunLiteral && std::ranges::count(literal, '-') >= 2;
+    may_hold_run |= literal == hashing.invocation_id ||
+                    (literal.size() >= kShortestTime && std::ranges::count(literal, '-') >= 2);
     return false;
   };
-  const CodeHash hash = sql::canonical_hash(text, dialect, {.is_run_literal = note});
+  const CodeHash hash = sql::canonical_hash(text, *hashing.dialect, {.is_run_literal = note});
   return may_hold_run ? std::nullopt : std::optional(hash);
 }
 
@@ -243,7 +244,7 @@ bool shapes_rows(std::string_view config_key) {
 }
 
 NodeText read_node_text(const Node& described, Value node, Value config, Sharer<Recipe>& recipes,
-                        const sql::Dialect* hashes_in) {
+                        const std::optional<SqlHashing>& hashing) {
   const auto [relation_name, database, schema, alias, identifier, compiled_code, compiled_sql, raw_code,
               raw_sql] = node.pick("relation_name", "database", "schema", "alias", "identifier",
                                    "compiled_code", "compiled_sql", "raw_code", "raw_sql");
@@ -253,7 +254,7 @@ NodeText read_node_text(const Node& described, Value node, Value config, Sharer<
   recipe.is_empty =
       described.type != ResourceType::Seed && raw_code.is_string() && trim(recipe.jinja).empty();
   if (const std::string_view sql = compiled_code.or_else(compiled_sql).string(); !sql.empty()) {
-    if (hashes_in != nullptr && !described.is_python) text.compiled_hash = hash_if_timeless(sql, *hashes_in);
+    if (hashing && !described.is_python) text.compiled_hash = hash_if_timeless(sql, *hashing);
     if (!text.compiled_hash) text.compiled = Shared(std::string(sql));
   }
   text.relation_name = relation_name.string();

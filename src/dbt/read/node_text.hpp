@@ -73,9 +73,15 @@ struct MacroText {
   std::string jinja;
 };
 
-/// Given a dialect, it hashes compiled SQL unless that may hold the time or id of a run.
+/// What a manifest's metadata must give before any of its SQL can be hashed.
+struct SqlHashing {
+  const sql::Dialect* dialect;
+  std::string invocation_id;
+};
+
+/// Given `hashing`, it hashes compiled SQL unless that may hold the time or id of a run.
 [[nodiscard]] NodeText read_node_text(const Node& described, json::Value node, json::Value config,
-                                      Sharer<Recipe>& recipes, const sql::Dialect* hashes_in);
+                                      Sharer<Recipe>& recipes, const std::optional<SqlHashing>& hashing);
 
 /// Whether a config key is in `Recipe::config`.
 [[nodiscard]] bool shapes_rows(std::string_view config_key);

@@ -49,7 +49,7 @@ class RunSections final : public SectionReader {
     }
   }
 
-  void commit(std::string_view /*adapter*/) override {
+  void commit(const Metadata& /*so_far*/) override {
     whole_.results.merge(part_.results);
     for (const auto& [id, result] : part_.results) add_to(whole_, id, result);
     whole_.flags.merge(part_.flags);
@@ -95,7 +95,7 @@ class CompiledSections final : public SectionReader {
     if (node && !sql.string().empty()) found_.emplace_back(*node, sql.string());
   }
 
-  void commit(std::string_view /*adapter*/) override {
+  void commit(const Metadata& /*so_far*/) override {
     for (auto& [node, sql] : found_) manifest_.texts[node].compiled = Shared(std::move(sql));
   }
 

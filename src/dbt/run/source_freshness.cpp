@@ -33,7 +33,7 @@ class FreshnessSections final : public SectionReader {
     part_.push_back({std::string(id.string()), *newest_row, parse_instant(snapshotted_at.string())});
   }
 
-  void commit(std::string_view /*adapter*/) override {
+  void commit(const Metadata& /*so_far*/) override {
     whole_.insert(whole_.end(), part_.begin(), part_.end());
   }
   void clear() override { part_.clear(); }
