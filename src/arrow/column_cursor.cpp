@@ -31,8 +31,9 @@ frames::Kept common_ends(std::string_view text, std::string_view other) {
   constexpr std::uint32_t kStep = 16;
   const std::size_t most = std::min(text.size(), other.size());
   frames::Kept kept{0, 0};
-  while (kept.start + kStep <= most && std::memcmp(&text[kept.start], &other[kept.start], kStep) == 0)
+  while (kept.start + kStep <= most && std::memcmp(&text[kept.start], &other[kept.start], kStep) == 0) {
     kept.start += kStep;
+  }
   while (kept.start + kept.end + kStep <= most &&
          std::memcmp(&text[text.size() - kept.end - kStep], &other[other.size() - kept.end - kStep], kStep) ==
              0) {

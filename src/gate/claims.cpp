@@ -35,8 +35,9 @@ NodeSet uncontested(NodeSet selected, const Environment& environment, const Code
     const auto covers = [&](const Claim& claim) {
       return claim.covers(environment, code.nodes[node].key.relation);
     };
-    if (!code.nodes[node].traits->relation.empty() && std::ranges::any_of(claims, covers))
+    if (!code.nodes[node].traits->relation.empty() && std::ranges::any_of(claims, covers)) {
       selected[node] = false;
+    }
   }
   return selected;
 }

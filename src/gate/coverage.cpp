@@ -54,8 +54,9 @@ void measure_for(Inputs& inputs, const Facts& facts, const Environment& recorded
     const Code& code = facts.code.nodes[index];
     const Build* last = last_build(recorded, node);
     if (node.type == ResourceType::Source || node.is_external) inputs.pass_ungated(index);
-    if (is_gated(node) && !code.traits->relation.empty())
+    if (is_gated(node) && !code.traits->relation.empty()) {
       look_at_relation(inputs, facts, index, selected[index]);
+    }
     if (node.holds_data() && !selected[index]) continue;
     if (last != nullptr) look_at_footprint(inputs, code, *last->footprint);
     if (const auto* foreseen = find_in(facts.code.foreseen, index)) {

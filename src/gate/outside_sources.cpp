@@ -31,11 +31,12 @@ std::optional<Reason> doubt_about(const Freshness* measured, const InputState* k
 
 Input Outside::source(const Node& node, const Code& code) {
   Input input = catalog_ != nullptr ? source_by_survey(node, code) : source_by_freshness(node);
-  if (catalog_ == nullptr && !code.traits->relation.empty())
+  if (catalog_ == nullptr && !code.traits->relation.empty()) {
     relation(code.traits->relation);  // For `was_read`.
-  if (changing_.all_outside || changing_.relations.contains(code.traits->relation)) {
-    input.version.data.reset();
-    input.data_change = {node.unique_id, kThisRun};
+    if (changing_.all_outside || changing_.relations.contains(code.traits->relation)) {
+      input.version.data.reset();
+      input.data_change = {node.unique_id, kThisRun};
+    }
   }
   // People know a source by its name in the project.
   for (std::string_view* name : {&input.code_change.name, &input.data_change.name}) {

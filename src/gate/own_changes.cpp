@@ -18,8 +18,9 @@ std::optional<Decision> from_template(const Facts& facts, const ChangedIngredien
   const Node& node = facts.project.nodes[index];
   const Code& code = facts.code.nodes[index];
   const bool is_sql_decisive = facts.code.is_sql_decisive && code.sql;
-  if (is_template_trusted(node, code, *last.key, is_sql_decisive) || is_same(sql, last.sql))
+  if (is_template_trusted(node, code, *last.key, is_sql_decisive) || is_same(sql, last.sql)) {
     return std::nullopt;
+  }
   // With an unknown in it, its SQL may differ on any run. That is new data, unless a rendering shows it.
   if (is_same(code.key.rendering, last.key->rendering) &&
       !(sql && (code.traits->can_render || is_sql_decisive))) {
@@ -41,8 +42,9 @@ std::optional<Decision> from_template(const Facts& facts, const ChangedIngredien
 std::optional<Decision> from_seal(const Node& node, const Code& code, const Seal& now, const Build& last,
                                   bool refreshes_itself) {
   // A custom materialization may leave no relation at all.
-  if (!now.exists && (!last.traces->seal || last.traces->seal->exists))
+  if (!now.exists && (!last.traces->seal || last.traces->seal->exists)) {
     return due(Reason::RelationMissing, code.traits->relation);
+  }
   if (node.policy.ignore_external_modifications) return std::nullopt;
   if (!last.traces->seal || (now.rows && !last.traces->seal->rows)) return due(Reason::Unsealed);
   const bool rows_differ = now.rows && now.rows != last.traces->seal->rows && !refreshes_itself;

@@ -23,8 +23,9 @@ class Planner {
     knock_on_.demands = options.demands;
     for (NodeIndex node = 0; node < order_.size(); ++node) {
       const Code& code = facts.code.nodes[node];
-      if (!code.traits->relation.empty() && is_gated(facts.project.nodes[node]))
+      if (!code.traits->relation.empty() && is_gated(facts.project.nodes[node])) {
         builder_of_[code.traits->relation] = node;
+      }
       for (const Footprint* footprint : footprints_of(node)) {
         for (const std::string& name : footprint->resets) writers_of_reset_[name];
       }

@@ -171,8 +171,9 @@ std::optional<Decision> Rules::must_run(NodeIndex node, const Build& last, const
   if (deciding.is_python && deciding.type == ResourceType::Model) return build(Reason::PythonModel);
   if (auto unknown = from_unknowns(code)) return unknown;
   if (auto aged = from_age(code, last, now)) return aged;
-  if (last.traces->warned_under && last.traces->warned_under != facts_.code.warning_rules)
+  if (last.traces->warned_under && last.traces->warned_under != facts_.code.warning_rules) {
     return build(Reason::RulesChanged);
+  }
 
   std::string_view weak = storage_of(deciding) != Storage::View ? all.weakly_measured : "";
   if (weak.empty() && !code.traits->relation.empty()) {

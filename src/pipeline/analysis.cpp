@@ -117,8 +117,9 @@ void Analysis::foresee(const gate::Environment& recorded, const NodeSet& selecte
   for (NodeIndex node = 0; node < selected.size(); ++node) {
     const gate::Code& code = code_.nodes[node];
     if (code_.foreseen.contains(node) ||
-        !(code.traits->hook || (selected[node] && gate::is_gated(project().nodes[node]))))
+        !(code.traits->hook || (selected[node] && gate::is_gated(project().nodes[node])))) {
       continue;
+    }
     const gate::Build* last = gate::last_build(recorded, project().nodes[node]);
     const bool has_same_text = last != nullptr && last->key->text == code.key.text &&
                                last->key->setup->config == code.key.setup->config &&

@@ -130,8 +130,9 @@ void report_survey(const gate::Facts& facts, const GateOptions& options) {
       missing.push_back(facts.project.label(node));
     }
     if (seen == nullptr || seen->columns.empty() || !code.traits->probes ||
-        code.traits->probes->column.empty())
+        code.traits->probes->column.empty()) {
       continue;
+    }
     const std::string& field = code.traits->probes->column;
     // BigQuery's hidden columns start with an underscore, and SQL's own words with `current_`.
     if (!field.starts_with("_partition") && !field.starts_with("current_") &&

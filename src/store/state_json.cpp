@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "core/text.hpp"
 #include "io/json_stream.hpp"
 #include "store/environment_json.hpp"
@@ -20,8 +22,8 @@ struct Stretch {
     gate::Environment read;
     /// Its members that are not objects, with their JSON text.
     std::vector<std::pair<std::string, std::string>> members;
-    std::multiset<std::string, std::less<>>
-        sections;  ///< Its members that are, and its own, which has no name.
+    /// The names of its members that are objects, and an empty name for each time that it was opened.
+    std::multiset<std::string, std::less<>> sections;
   };
 
   double version = 0;

@@ -20,8 +20,9 @@ TEST_CASE("a set of ranges holds just the numbers that were added, in the fewest
       ranges.add({begin, end});
       for (std::uint32_t number = begin; number < end; ++number) numbers.insert(number);
     }
-    for (std::uint32_t number = 0; number < 50; ++number)
+    for (std::uint32_t number = 0; number < 50; ++number) {
       REQUIRE(ranges.contains(number) == numbers.contains(number));
+    }
     const auto ends_a_run = [&](std::uint32_t number) { return !numbers.contains(number + 1); };
     REQUIRE(std::ssize(ranges.ranges()) == std::ranges::count_if(numbers, ends_a_run));
   }

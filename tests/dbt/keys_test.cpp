@@ -240,8 +240,9 @@ TEST_CASE("a key holds just the macros that a hook can reach, through any tangle
     };
     std::set<std::size_t> reached{0};
     for (std::size_t step = 0; step < kMacros * kMacros; ++step) {
-      if (reached.contains(step % kMacros))
+      if (reached.contains(step % kMacros)) {
         reached.insert(calls.at(step % kMacros).begin(), calls.at(step % kMacros).end());
+      }
     }
     const gate::Key plain = key_with_edit(3 * kMacros);
     for (std::size_t edited = 0; edited < 3 * kMacros; ++edited) {

@@ -84,8 +84,9 @@ void Footprints::add_guesses(FootprintBuilder& builder, NodeIndex node, const Re
   for (const auto [begin, end] : parts.ranges()) {
     for (; parts_read_ < end; ++parts_read_) {
       for (const std::string_view jinja : templates_.reaches().parts()[parts_read_].jinja) {
-        for (sql::Reading& reading : guess(jinja, ""))
+        for (sql::Reading& reading : guess(jinja, "")) {
           macro_readings_.emplace(parts_read_, std::move(reading));
+        }
       }
     }
     std::for_each(macro_readings_.lower_bound(begin), macro_readings_.lower_bound(end),

@@ -266,8 +266,9 @@ class KeyMaker {
 
   Shared<Traits> share(Traits traits) {
     Hash likeness = hash_text(traits.relation);
-    for (const auto [begin, end] : traits.in_template.ingredients.ranges())
+    for (const auto [begin, end] : traits.in_template.ingredients.ranges()) {
       likeness = hash_of(likeness, begin, end);
+    }
     return traits_.share(std::move(traits), likeness);
   }
 

@@ -52,8 +52,9 @@ class ArtifactBatch final : public json::Batch {
       : kind_(kind), file_(file), whole_(whole), reader_(std::move(reader)) {}
 
   void section(const json::Position& inside) override {
-    if (inside.section == kind_.main_section && inside.place == kind_.main_place)
+    if (inside.section == kind_.main_section && inside.place == kind_.main_place) {
       part_.has_main_section = true;
+    }
   }
 
   void entry(const json::Entry& entry) override {
