@@ -18,13 +18,14 @@ std::optional<std::vector<std::string>> try_stream(std::string_view text,
 void fuzz(std::string_view input) {
   // The first 64 bytes are always read in one piece, so the cuts must fall after them.
   const std::string text = std::string(64, ' ').append(input);
-  const auto whole = try_stream(text, {.threads = 1});
-  const std::size_t window = 1 + input.size() % 23;
-  require(try_stream(text, {.window_bytes = window, .threads = 1}) == whole);
-  require(try_stream(text, {.guess = {[](std::string_view) { return false; }},
-                            .window_bytes = window,
-                            .threads = 1}) == whole);
-  if (const auto parsed = parsed_entries(text); parsed && input.size() < json::kMostDepth) {
+  json::StreamOptions options{.threads = 1, .section_depth = 1 + input.size() % 3};
+  const auto whole = try_stream(text, options);
+  options.window_bytes = 1 + input.size() % 23;
+  require(try_stream(text, options) == whole);
+  options.guess = {[](std::string_view) { return false; }};
+  require(try_stream(text, options) == whole);
+  if (const auto parsed = parsed_entries(text, options.section_depth);
+      parsed && input.size() < json::kMostDepth) {
     require(whole == parsed);
   }
 }
