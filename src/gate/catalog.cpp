@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/materialization.hpp"
+#include "core/text.hpp"
 #include "gate/names.hpp"
 
 namespace ods::gate {
@@ -33,6 +34,15 @@ std::vector<std::string> Catalog::candidates(std::string_view name, std::string_
   for (const std::string& schema : search_path_) {
     if (in(database_, schema) != home) names.push_back(in(in(database_, schema), name));
   }
+  return names;
+}
+
+std::vector<std::string> Catalog::chained_candidates(std::string_view name, std::string_view home) const {
+  const std::string_view before = qualifier_of(name);
+  if (!name.ends_with(kCall) || before.empty() || !sql::has_chained_calls(*code_.dialect)) return {};
+  std::vector<std::string> names = candidates(last_part_of(name), home);
+  if (qualifier_of(before).empty())
+    names.push_back(std::string(before).append(".main.").append(last_part_of(name)));
   return names;
 }
 
@@ -153,6 +163,19 @@ void Catalog::note_version(std::string_view name, DataHash version) {
   InputState& state = note(name);
   if (state.version != version) state.changed_at = survey_.taken_at;
   state.version = version;
+}
+
+sql::HiddenCalls find_hidden_calls(const Survey& survey, const sql::Dialect& dialect) {
+  sql::HiddenCalls hidden;
+  for (const auto& [name, function] : survey.functions) {
+    if (function.reach == Function::Reach::Anything) hidden.by_anything.push_back(name);
+    const bool is_searched = is_one_of(last_part_of(qualifier_of(name)), survey.search_path);
+    if (is_searched &&
+        (function.reach == Function::Reach::Word || sql::overloads_builtin(dialect, last_part_of(name)))) {
+      hidden.by_word.emplace(last_part_of(name));
+    }
+  }
+  return hidden;
 }
 
 CodeHash hash_columns(const Observation& relation) {

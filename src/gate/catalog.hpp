@@ -20,6 +20,10 @@ class Catalog {
   /// The full names that `name` may stand for. `home` is the schema of the view or function that says it.
   [[nodiscard]] std::vector<std::string> candidates(std::string_view name, std::string_view home = {}) const;
 
+  /// What a call with dots may mean on DuckDB, if it names no function as it stands.
+  [[nodiscard]] std::vector<std::string> chained_candidates(std::string_view name,
+                                                            std::string_view home) const;
+
   /// Whether the schema of this relation or function was listed.
   bool is_listed(std::string_view name);
 
@@ -61,6 +65,8 @@ class Catalog {
   ByName<InputState> notes_;
   SurveyRequest unanswered_;
 };
+
+[[nodiscard]] sql::HiddenCalls find_hidden_calls(const Survey& survey, const sql::Dialect& dialect);
 
 [[nodiscard]] CodeHash hash_columns(const Observation& relation);
 

@@ -130,7 +130,14 @@ struct Codebase {
       false;            ///< The nodes' SQL may have been compiled with other values than their keys hold.
   bool defers = false;  ///< A `ref` may lead to another environment's relation.
   std::optional<CodeHash> warning_rules;  ///< Empty if dbt's flags are not known.
+  sql::HiddenCalls hidden_calls;
   const sql::Dialect* dialect = &sql::dialect_of("");
+
+  /// Reads SQL as this warehouse would run it.
+  [[nodiscard]] sql::Reading read(std::string_view text, sql::Setting setting = {}) const {
+    setting.hidden_calls = &hidden_calls;
+    return sql::read(text, *dialect, setting);
+  }
 };
 
 /// Whether the gate decides for this node. Nothing builds a source or an ephemeral model.

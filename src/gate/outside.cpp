@@ -72,14 +72,21 @@ const Input& Outside::named(std::string_view name, std::string_view home) {
   const std::string written = fmt::format("{} {}", home, name);
   if (const Input* known = find_in(by_written_name_, written)) return *known;
 
-  const std::vector<std::string> names = catalog_->candidates(name, home);
-  std::vector<NamedInput> candidates;
-  candidates.reserve(names.size());
-  for (const std::string& full_name : names) candidates.push_back({full_name, &relation(full_name)});
+  const auto measure_all = [this](const std::vector<std::string>& names) {
+    std::vector<NamedInput> measured;
+    for (const std::string& full_name : names) {
+      const Input& input = relation(full_name);
+      measured.push_back({relations_.find(full_name)->first, &input});
+    }
+    return measured;
+  };
+  const auto exists = [](const NamedInput& found) { return found.input->exists; };
+  std::vector<NamedInput> candidates = measure_all(catalog_->candidates(name, home));
+  // Measured in any case, so that one survey will do.
+  const std::vector<NamedInput> chained = measure_all(catalog_->chained_candidates(name, home));
+  if (std::ranges::none_of(candidates, exists) && std::ranges::any_of(chained, exists)) candidates = chained;
   auto& [key, input] = *by_written_name_.insert_or_assign(written, combine(candidates)).first;
-  if (std::ranges::any_of(candidates, [](const NamedInput& found) { return found.input->exists; })) {
-    return input;
-  }
+  if (std::ranges::any_of(candidates, exists)) return input;
   // A function that is not listed came with the warehouse.
   if (!name.ends_with(kCall) || !catalog_->survey().traits.lists_functions) {
     input = in_doubt(Reason::UndeclaredTable, std::string_view(key).substr(home.size() + 1),
@@ -165,9 +172,16 @@ Input Outside::measure_view(std::string_view name, const Observation& view) {
 
 Input Outside::measure_function(std::string_view name) {
   const std::string_view plain = name.substr(0, name.size() - kCall.size());
-  if (!catalog_->is_listed(plain)) return unseen(name);
-  const Function* function = find_in(catalog_->survey().functions, plain);
-  if (function == nullptr) return {.version = {kMissing, DataHash{}}, .exists = false};
+  const Survey& survey = catalog_->survey();
+  const bool came_unasked =
+      survey.traits.lists_all_functions && !survey.schemas.empty() && catalog_->failure(plain) == nullptr;
+  if (!catalog_->is_listed(plain) && !came_unasked) return unseen(name);
+  const Function* function = find_in(survey.functions, plain);
+  if (function == nullptr) {
+    const Observation* as_type = find_in(survey.relations, plain);
+    if (as_type == nullptr) return {.version = {kMissing, DataHash{}}, .exists = false};
+    return {.version = {hash_columns(*as_type), DataHash{}}};
+  }
 
   Input input = function->is_opaque ? in_doubt(Reason::UndeclaredTable, name, ": its body is not SQL")
                                     : follow(name, function->bodies);
@@ -183,7 +197,7 @@ Input Outside::follow(std::string_view name, std::span<const std::string> defini
   sql::Clock clock = sql::Clock::None;
   bool is_volatile = false;
   for (const std::string& definition : definitions) {
-    const sql::Reading reading = sql::read(definition, *code_.dialect);
+    const sql::Reading reading = code_.read(definition);
     if (!reading.unseen.empty() || reading.reads_catalog) {
       return in_doubt(Reason::UndeclaredTable, name,
                       ": it reads " + (reading.reads_catalog ? "the catalog" : reading.unseen));

@@ -166,7 +166,14 @@ class Planner {
   void follow_start_hook(Rules& rules, NodeIndex hook, const Names& writes) {
     for (const std::string& relation : writes) change(rules, relation);
     const Build* last = last_build(recorded_, facts_.project.nodes[hook]);
-    if (last != nullptr && last->footprint->writes_unseen && !knock_on_.changing.all_outside) {
+    if (last == nullptr) return;
+    // Something that it reads has changed, so the functions that it creates may come out otherwise.
+    const Reason reason = plan_.hooks[hook]->reason;
+    for (const std::string& name : last->footprint->writes) {
+      if (name.ends_with(kCall) && reason != Reason::CatchingUp && reason != Reason::ReadsClock)
+        change(rules, name);
+    }
+    if (last->footprint->writes_unseen && !knock_on_.changing.all_outside) {
       knock_on_.changing.all_outside = has_grown_ = true;
     }
   }

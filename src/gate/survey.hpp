@@ -50,8 +50,12 @@ struct Observation {
   std::optional<DataHash> contents;   ///< The same for equal rows, however they were written.
 };
 
-/// All the overloads of a function or procedure that someone created.
+/// All the overloads of a function or procedure that someone created. A type counts as one.
 struct Function {
+  /// What can call it: its name and brackets, its name alone as in `t.total`, or an operator or cast.
+  enum class Reach : std::uint8_t { Call, Word, Anything };
+
+  Reach reach = Reach::Call;
   CodeHash definition{};
   std::vector<std::string> bodies;  ///< Those that are SQL, or hold it.
   bool is_opaque = false;           ///< One is in another language, and not declared to read nothing.
@@ -80,8 +84,9 @@ struct WarehouseTraits {
   bool drops_views_with_parent = true;
   bool refreshes_materialized_views = true;  ///< By itself, between dbt's runs.
   bool scans_are_free = false;
-  bool has_versions = false;     ///< Its tables have `Signals`.
-  bool lists_functions = false;  ///< So a function that is not listed came with it.
+  bool has_versions = false;         ///< Its tables have `Signals`.
+  bool lists_functions = false;      ///< So a function that is not listed came with it.
+  bool lists_all_functions = false;  ///< With any schema, those of every schema.
 };
 
 /// What one or more looks at the warehouse found.
@@ -93,6 +98,8 @@ struct Survey {
   std::string date;                      ///< The warehouse's and dbt's. Empty if it was not reached.
   std::string database;                  ///< The one that a name without a database is in.
   std::vector<std::string> search_path;  ///< The schemas that a bare name may be in, without the database.
+
+  Hash settings = 0;  ///< Of the session, where they decide what SQL means: its time zone and the like.
 
   Names schemas;  ///< Those that were listed whole: a relation of theirs that is not below does not exist.
   ByName<Observation> relations;

@@ -170,7 +170,7 @@ void Analysis::forget_texts() {
 }
 
 Project Analysis::take_project() && {
-  code_ = {};
+  code_ = gate::Codebase();
   forget_texts();
   return std::move(manifest_.project);
 }

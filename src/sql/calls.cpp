@@ -14,6 +14,7 @@ bool starts_with_any(std::string_view name, std::initializer_list<std::string_vi
 /// Reads a file, another server, a sequence, or a table that only a string names.
 bool reads_unseen(std::string_view function) {
   static const WordSet names{
+      "connectby crosstab crosstab2 crosstab3 crosstab4 current_setting getenv getvariable "
       "cursor_to_xml currval database_to_xml database_to_xml_and_xmlschema external_query file "
       "get_presigned_url ident_current identifier joinget joingetornull json_execute_serialized_sql lastval "
       "lo_get lo_import load_file loread nextval opendatasource openquery openrowset query_table "
@@ -25,7 +26,7 @@ bool reads_unseen(std::string_view function) {
 
 bool is_unseen_table_function(std::string_view function) {
   static const WordSet names{
-      "azureblobstorage changetable cloud_files cluster clusterallreplicas containstable crosstab deltalake "
+      "azureblobstorage changetable cloud_files cluster clusterallreplicas containstable deltalake "
       "dictionary directory executable freetexttable gcs glob hdfs histogram histogram_values hudi iceberg "
       "jdbc merge mongodb mysql "
       "odbc "
@@ -47,7 +48,10 @@ bool makes_rows(std::string_view function) {
 bool reads_catalog(std::string_view function) {
   static const WordSet names{
       "col_description col_length get_ddl obj_description object_id to_regclass to_regproc to_regtype"};
-  return names.contains(function) || starts_with_any(function, {"duckdb_", "pragma_", "pg_get_"});
+  return names.contains(function) ||
+         starts_with_any(function, {"duckdb_", "pragma_", "pg_get_", "pg_has_"}) ||
+         (function.starts_with("has_") && function.ends_with("_privilege")) ||
+         (function.starts_with("pg_") && function.ends_with("_size") && function != "pg_column_size");
 }
 
 bool is_random(std::string_view function) {
@@ -117,9 +121,31 @@ void read_call(const Tokens& tokens, std::size_t last, Reading& reading) {
   }
 }
 
+void find_types(const Tokens& tokens, Reading& reading) {
+  for (std::size_t index = 0; index < tokens.size(); ++index) {
+    const Token& token = tokens[index];
+    const bool is_in_cast = token.is("as") && tokens[token.bracket - 1].is_any({"cast", "try_cast"});
+    if (!token.is("::") && !is_in_cast) continue;
+    Name type = tokens.name_at(index + 1);
+    if (!type.text.empty() && !is_type(type.text)) reading.functions.push_back(std::move(type.text));
+  }
+}
+
+void find_hidden_calls(const Tokens& tokens, const HiddenCalls& hidden, Reading& reading) {
+  reading.functions.insert(reading.functions.end(), hidden.by_anything.begin(), hidden.by_anything.end());
+  for (std::size_t index = 0; index < tokens.size() && !hidden.by_word.empty(); ++index) {
+    const Token& token = tokens[index];
+    const bool may_call = tokens[index + 1].is("(") || tokens[index - 1].is(".");
+    if (may_call && token.is_name() && hidden.by_word.contains(token.lower))
+      reading.functions.emplace_back(token.lower);
+  }
+}
+
 }  // namespace
 
-void find_calls(const Tokens& tokens, Reading& reading) {
+void find_calls(const Tokens& tokens, const Setting& setting, Reading& reading) {
+  if (tokens.dialect().has_user_types) find_types(tokens, reading);
+  if (setting.hidden_calls != nullptr) find_hidden_calls(tokens, *setting.hidden_calls, reading);
   for (std::size_t index = 0; index < tokens.size(); ++index) {
     const Token& token = tokens[index];
     const Token& next = tokens[index + 1];

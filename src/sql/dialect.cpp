@@ -65,13 +65,18 @@ struct Family {
 
 constexpr std::array kFamilies{
     Family{"duckdb",
-           {.syntaxes = {&kPostgresSyntax, 1}, .builtins = duckdb_builtins, .has_clock_literals = true}},
+           {.syntaxes = {&kPostgresSyntax, 1},
+            .builtins = duckdb_builtins,
+            .has_clock_literals = true,
+            .has_user_types = true,
+            .has_chained_calls = true}},
     Family{"postgres alloydb greenplum timescaledb",
            {.syntaxes = {&kPostgresSyntax, 1},
             .builtins = postgres_builtins,
             .name_case = NameCase::BareIsLower,
             .has_clock_literals = true,
-            .selects_from_any_function = true}},
+            .selects_from_any_function = true,
+            .has_user_types = true}},
     Family{"redshift",
            {.syntaxes = kRedshiftSyntaxes,
             .builtins = redshift_builtins,
@@ -133,5 +138,11 @@ const Dialect& dialect_of(std::string_view adapter) {
   }
   return kUnknown;
 }
+
+bool overloads_builtin(const Dialect& dialect, std::string_view name) {
+  return dialect.has_user_types && dialect.builtins().contains(name);
+}
+
+bool has_chained_calls(const Dialect& dialect) { return dialect.has_chained_calls; }
 
 }  // namespace ods::sql

@@ -41,7 +41,7 @@ void find_writes(Tokens& tokens, const Setting& setting, Reading& reading);
 /// Marks tables and their aliases.
 [[nodiscard]] std::vector<Source> find_sources(Tokens& tokens, Outline& outline, Reading& reading);
 
-void find_calls(const Tokens& tokens, Reading& reading);
+void find_calls(const Tokens& tokens, const Setting& setting, Reading& reading);
 void find_clock(const Text& text, Reading& reading);
 [[nodiscard]] SelfUse find_self_use(const Text& text);
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -18,6 +19,12 @@ inline constexpr std::string_view kUnrendered = "__jinja__";
 /// How finely a result follows the clock. A greater value includes the lesser ones.
 enum class Clock : std::uint8_t { None, Date, Instant };
 
+/// Functions of the warehouse's users that SQL can call without seeming to.
+struct HiddenCalls {
+  std::set<std::string, std::less<>> by_word;  ///< With a builtin's name, or read as a column is: `t.total`.
+  std::vector<std::string> by_anything;        ///< Behind an operator or a cast.
+};
+
 /// What is known of a text besides the text itself.
 struct Setting {
   /// The relation that the SQL builds, as `plain_name` gives it.
@@ -28,6 +35,7 @@ struct Setting {
   std::function<bool(std::string_view)> is_run_literal{};
   /// The template can query the warehouse, so any literal may have come from `self`.
   bool literals_may_come_from_self = false;
+  const HiddenCalls* hidden_calls = nullptr;
 };
 
 /// How the SQL of an incremental model uses the rows that the model already has.
@@ -52,7 +60,7 @@ struct Reading {
   std::vector<std::string> writes;
   /// Those of `writes` in which it may delete or change rows that another node put there.
   std::vector<std::string> resets;
-  /// What it calls, less the functions that the dialect comes with.
+  /// What it calls and the types that it casts to, less those that the dialect comes with.
   std::vector<std::string> functions;
   /// Names the first thing that it reads which no catalog lists, such as `read_csv()`, or says that the text
   /// cannot be made out. It never holds a literal.

@@ -59,6 +59,8 @@ struct Dialect {
   bool has_table_after_in = false;         ///< `x in t`
   bool qualifies_user_functions = false;   ///< A scalar function with no schema is a builtin.
   bool selects_from_any_function = false;  ///< `from lower(x)`
+  bool has_user_types = false;
+  bool has_chained_calls = false;  ///< `x.f()` is `f(x)`, and `database.f()` leaves out `main`.
   bool sysdate_is_utc = false;
 };
 

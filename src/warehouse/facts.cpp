@@ -62,7 +62,8 @@ void add_target(json::Value fact, Survey& survey) {
                    .refreshes_materialized_views = !traits["refreshes_materialized_views"].is_false(),
                    .scans_are_free = traits["scans_are_free"].is_true(),
                    .has_versions = traits["has_versions"].is_true(),
-                   .lists_functions = traits["lists_functions"].is_true()};
+                   .lists_functions = traits["lists_functions"].is_true(),
+                   .lists_all_functions = traits["lists_all_functions"].is_true()};
 }
 
 void add_session(json::Value fact, Survey& survey) {
@@ -70,6 +71,7 @@ void add_session(json::Value fact, Survey& survey) {
   survey.date = fact["date"].string();
   survey.warehouse_now = read_time(fact["now"]);
   survey.database = to_lower(fact["database"].string());
+  survey.settings = fact["rules"].is_set() ? hash_text(fact["rules"].string()) : 0;
   survey.search_path.clear();
   for (const json::Value item : fact["search_path"].elements()) {
     std::string schema = to_lower(item.string());
@@ -119,11 +121,14 @@ ByName<Observation> read_relations(json::Value rows) {
 ByName<gate::Function> read_functions(json::Value rows) {
   ByName<gate::Function> functions;
   for (const json::Value row : rows.elements()) {
-    const auto [schema, name, definition, body, is_opaque] = cells_of<5>(row);
+    const auto [schema, name, definition, body, is_opaque, reach] = cells_of<6>(row);
     gate::Function& function = functions[key_of(schema, name)];
     // A sum, as overloads come in no fixed order.
     function.definition = CodeHash{static_cast<Hash>(function.definition) + hash_text(definition.string())};
     if (!body.string().empty()) function.bodies.emplace_back(body.string());
+    using Reach = gate::Function::Reach;
+    if (reach.string() == "word") function.reach = std::max(function.reach, Reach::Word);
+    if (reach.string() == "anything") function.reach = Reach::Anything;
     function.is_opaque |= !is_opaque.is_false();
   }
   return functions;

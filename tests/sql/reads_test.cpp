@@ -48,6 +48,20 @@ TEST_CASE("each model-labelled query reads what its label says") {
   CHECK(count == 63);
 }
 
+TEST_CASE("a type that is cast to counts as a function, where users can make types") {
+  check("postgres", {{"select a::int, b::Raw.State, cast(c as money_kind), cast(d as text) as e",
+                      "money_kind() raw.state()"}});
+  check("snowflake", {{"select a::geography", ""}});
+}
+
+TEST_CASE("what follows a setting, a string's table or the catalog is not taken to be pure") {
+  check("postgres", {{"select current_setting('app.rate')", "?"},
+                     {"select * from extensions.crosstab('select 1') as t(a int)", "?"},
+                     {"select * from connectby('t', 'id', 'parent', '1', 0) as t(a int)", "?"},
+                     {"select pg_relation_size('t')", "catalog"},
+                     {"select has_table_privilege('t', 'select')", "catalog"}});
+}
+
 TEST_CASE("every place that can name a table is found") {
   check("duckdb", {
                       {R"(select * FROM "Db"."s"."T" t LEFT JOIN raw.b on t.x = b.x)", "db.s.t raw.b"},

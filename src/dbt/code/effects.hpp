@@ -16,6 +16,8 @@ enum class Effect : std::uint8_t {
   NamesRelation,    ///< Makes up a relation that is not a `ref`, a `source` or `this`.
   ReadsCatalog,     ///< Can ask about any relation at all.
   ListsTables,      ///< Can find relations whose names it does not know. It then reads the catalog too.
+  PassesItself,     ///< Hands `this`, or a part of it, to a call.
+  NamesNodeField,   ///< `meta` or the like, of anything. dbt hands the node to the macros that it calls.
   ReadsVariable,    ///< `var` or `env_var`.
   ReadsNode,        ///< More of `model` or `config` than shapes its rows.
   ReadsTemplate,    ///< `raw_code` or `checksum`, of `model` or `graph`.
@@ -52,6 +54,10 @@ struct Effects {
     if (!has(Effect::UsesModules)) return clock;
     if (has(Effect::AsksForTheTime)) return sql::Clock::Instant;
     return has(Effect::AsksForTheDate) ? std::max(clock, sql::Clock::Date) : clock;
+  }
+
+  [[nodiscard]] bool looks_itself_up() const {
+    return has(Effect::PassesItself) && (has(Effect::LooksUpRelation) || has(Effect::ReadsCatalog));
   }
 
   [[nodiscard]] bool reads_outside_catalog() const {

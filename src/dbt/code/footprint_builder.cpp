@@ -56,11 +56,13 @@ void FootprintBuilder::add_statement(const sql::Reading& reading) {
   footprint.follows_data |= !reading.reads.empty() || !reading.functions.empty() ||
                             reading.clock != sql::Clock::None || !footprint.unseen.empty();
   own_rows.is_changed_by_hooks |= writes_self;
-  own_rows.use.reloads_last_rows |=
-      reading.writes.empty() &&
-      std::ranges::any_of(reading.reads, [&](const std::string& name) { return is_self(name); }) &&
-      templates_.reach(node_).rendering.effects.has(Effect::RunsStatements) &&
-      storage == Storage::Accumulating && !appends(runner, templates_.text(node_));
+  const bool reads_self =
+      std::ranges::any_of(reading.reads, [&](const std::string& name) { return is_self(name); });
+  own_rows.is_copied_by_hooks |= reads_self && !writes_self && !reading.writes.empty();
+  own_rows.use.reloads_last_rows |= reading.writes.empty() && reads_self &&
+                                    templates_.reach(node_).rendering.effects.has(Effect::RunsStatements) &&
+                                    storage == Storage::Accumulating &&
+                                    !appends(runner, templates_.text(node_));
 }
 
 gate::Footprint FootprintBuilder::finish() && {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/materialization.hpp"
 #include "core/text.hpp"
 #include "dbt/code/compiled_sql.hpp"
 #include "dbt/code/skeleton.hpp"
@@ -42,6 +43,20 @@ void note_next_branches(OwnRows& rows, const Skeleton& skeleton, const NodeReach
   rows.runs_other_hooks_next = reach.hooks.effects.has(Effect::AsksIfIncremental);
 }
 
+bool has_table(const gate::Survey* survey, const std::string& relation) {
+  const gate::Observation* seen = survey != nullptr ? gate::find_in(survey->relations, relation) : nullptr;
+  return seen != nullptr && seen->kind == gate::RelationKind::Table;
+}
+
+/// A template or hook that asks whether its own table exists may act on what this build left there.
+bool finds_other_self_next(const Node& node, const NodeReach& reach, const OwnRows& rows, bool had_table) {
+  const bool asks_in_hooks = reach.hooks.effects.looks_itself_up();
+  const Storage storage = storage_of(node);
+  if (!node.is_table() || (storage != Storage::Table && storage != Storage::Accumulating)) return false;
+  return had_table ? asks_in_hooks && rows.is_copied_by_hooks
+                   : asks_in_hooks || reach.rendering.effects.looks_itself_up();
+}
+
 }  // namespace
 
 Footprints::Footprints(const Templates& templates, const gate::Codebase& code)
@@ -61,8 +76,8 @@ bool Footprints::needs_log(NodeIndex node) const {
 
 std::vector<sql::Reading> Footprints::guess(std::string_view jinja, std::string_view self) const {
   const Skeleton skeleton = skeleton_of(jinja, self);
-  std::vector readings{sql::read(skeleton.sql, *code_.dialect)};
-  for (const std::string& text : skeleton.strings) readings.push_back(sql::read(text, *code_.dialect));
+  std::vector readings{code_.read(skeleton.sql)};
+  for (const std::string& text : skeleton.strings) readings.push_back(code_.read(text));
   std::erase_if(readings, [](const sql::Reading& reading) {
     return reading.reads.empty() && reading.writes.empty() && reading.functions.empty() &&
            reading.clock == sql::Clock::None;
@@ -97,7 +112,7 @@ void Footprints::add_guesses(FootprintBuilder& builder, NodeIndex node, const Re
 gate::Footprint Footprints::foresee(NodeIndex node) {
   const NodeText& text = templates_.text(node);
   FootprintBuilder builder(templates_, code_, ancestors_, node, nullptr);
-  if (text.compiled) builder.add_names(sql::read(*text.compiled, *code_.dialect));
+  if (text.compiled) builder.add_names(code_.read(*text.compiled));
   add_guesses(builder, node, templates_.reach(node).rendering, std::span(&text.recipe->jinja, 1));
   add_guesses(builder, node, templates_.reach(node).hooks, text.recipe->hooks);
   // An ephemeral parent's SQL becomes part of this node's.
@@ -121,7 +136,7 @@ void Footprints::add_side_effects(FootprintBuilder& builder, NodeIndex node, con
       text.recipe->hook_time ? std::span(&text.recipe->jinja, 1) : std::span(text.recipe->hooks);
   for (const std::string& hook : hooks) {
     if (const Skeleton skeleton = skeleton_of(hook, text.relation_name); skeleton.is_exact) {
-      builder.add_statement(sql::read(skeleton.sql, *code_.dialect, setting));
+      builder.add_statement(code_.read(skeleton.sql, setting));
     }
   }
   if (!needs_log(node)) return;
@@ -149,7 +164,7 @@ void Footprints::add_logged(FootprintBuilder& builder, NodeIndex node, const Sta
     const auto* statements = gate::find_in(log, project_.nodes[runner].unique_id);
     for (const std::string& statement :
          statements != nullptr ? std::span(*statements) : std::span<const std::string>()) {
-      const sql::Reading reading = sql::read(statement, *code_.dialect, setting);
+      const sql::Reading reading = code_.read(statement, setting);
       if (text.recipe->batch) {
         builder.add_whole(reading);
       } else if (!text.recipe->hook_time && is_of_materialization(statement, compiled)) {
@@ -172,7 +187,7 @@ bool Footprints::add_compiled(FootprintBuilder& builder, NodeIndex node, const s
       return is_run_literal(literal) && (saw_run_literal = true);
     };
   }
-  const sql::Reading reading = sql::read(compiled, *code_.dialect, setting);
+  const sql::Reading reading = code_.read(compiled, setting);
   builder.add_whole(reading);
   gate::Footprint& footprint = builder.footprint;
   if (reading.reads_catalog && footprint.unseen.empty()) footprint.unseen = "the catalog";
@@ -211,26 +226,27 @@ gate::Footprint Footprints::of_run(NodeIndex node, const RunRecords& records,
     }
   }
   for (const std::string& fragment : text.recipe->fragments) {
-    builder.add_whole(sql::read("select 1 where " + fragment, *code_.dialect));
+    builder.add_whole(code_.read("select 1 where " + fragment));
   }
   add_side_effects(builder, node, records, compiled, input_stamps);
   footprint.follows_data |= code.traits->template_clock != sql::Clock::None ||
                             (saw_run_literal && footprint.clock != sql::Clock::None);
 
+  const bool had_table = has_table(records.survey, code.traits->relation);
   if (ran.materialized == "incremental" && !text.recipe->batch) {
     // The branch for later builds is not in the SQL of the first.
     const Skeleton skeleton = skeleton_of(text.recipe->jinja, text.relation_name);
-    builder.own_rows.use.add(sql::read(skeleton.sql, *code_.dialect, setting).self_use);
-    const gate::Observation* was =
-        records.survey != nullptr ? gate::find_in(records.survey->relations, code.traits->relation) : nullptr;
-    if (is_full_refresh || was == nullptr || was->kind != gate::RelationKind::Table) {
+    builder.own_rows.use.add(code_.read(skeleton.sql, setting).self_use);
+    if (is_full_refresh || !had_table) {
       note_next_branches(builder.own_rows, skeleton, templates_.reach(node));
     }
   }
-  footprint.repeats = records.survey != nullptr
-                          ? may_repeat(ran, text, builder.own_rows)
-                          : ran.materialized == "incremental" && builder.own_rows.use.limits_load &&
-                                effects.has(Effect::AsksIfIncremental);
+  footprint.repeats =
+      records.survey != nullptr
+          ? may_repeat(ran, text, builder.own_rows) ||
+                finds_other_self_next(ran, templates_.reach(node), builder.own_rows, had_table)
+          : ran.materialized == "incremental" && builder.own_rows.use.limits_load &&
+                effects.has(Effect::AsksIfIncremental);
   judge_stamps(builder, ran, text, input_stamps);
   return std::move(builder).finish();
 }

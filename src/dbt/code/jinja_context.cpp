@@ -23,7 +23,7 @@ bool is_pure_name(std::string_view name) {
       "print "
       "diff_of_two_dicts local_md5 project_name dbt_version validation try_or_compiler_error execute "
       "database "
-      "schema column env ref source function metric this api sql sql_now compiled_code pre_hooks post_hooks "
+      "schema column env ref function metric api sql sql_now compiled_code pre_hooks post_hooks "
       "load_result store_result store_raw_result _sql_results load_agate_table write context_macro_stack "
       "_dbt_generic_test_kwargs doc debug");
   return pure.contains(name);
@@ -55,6 +55,12 @@ bool is_keyed_attribute(std::string_view attribute) {
   static const auto keyed =
       words("name alias schema database unique_id package_name resource_type language compiled_code");
   return keyed.contains(attribute);
+}
+
+bool is_descriptive_attribute(std::string_view attribute) {
+  static const auto descriptive =
+      words("meta tags description columns group access latest_version fqn original_file_path");
+  return descriptive.contains(attribute);
 }
 
 std::optional<Effects> known_effects_of_macro(std::string_view name) {

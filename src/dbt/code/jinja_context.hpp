@@ -21,6 +21,9 @@ namespace ods::dbt {
 /// An attribute of `model` that the node's key covers.
 [[nodiscard]] bool is_keyed_attribute(std::string_view attribute);
 
+/// Whether it is one that users fill in and that no key covers.
+[[nodiscard]] bool is_descriptive_attribute(std::string_view attribute);
+
 /// For those of dbt's own macros whose text would make them seem to do more than they do.
 [[nodiscard]] std::optional<Effects> known_effects_of_macro(std::string_view name);
 

@@ -6,6 +6,7 @@
 #include "dbt/code/compiled_sql.hpp"
 #include "dbt/code/source_probes.hpp"
 #include "dbt/code/values.hpp"
+#include "gate/catalog.hpp"
 #include "gate/names.hpp"
 #include "gate/state.hpp"
 #include "io/threads.hpp"
@@ -50,6 +51,7 @@ class KeyMaker {
     code_.dialect = &sql::dialect_of(project_.artifact.adapter);
     if (context == nullptr) return;
     code_.warning_rules = CodeHash{context->warning_rules};
+    code_.hidden_calls = gate::find_hidden_calls(context->survey, *code_.dialect);
     code_.defers = context->deferral.is_on;
   }
 
@@ -244,6 +246,7 @@ class KeyMaker {
     Effects effects = reach.machinery.effects;
     effects.flags.reset(static_cast<std::size_t>(Effect::ReadsCatalog))
         .reset(static_cast<std::size_t>(Effect::NamesRelation));
+    if (effects.has(Effect::NamesNodeField)) effects.add(Effect::ReadsNode);
     effects.add(reach.hooks.effects);
     const Values::Hashes hooks = values_.of_parts(reach.hooks);
     const Values::Hashes machinery = values_.of_parts(reach.machinery);

@@ -11,10 +11,17 @@ using Kind = JinjaToken::Kind;
 
 /// `a, b` of `set a, b = …` or `for a, b in …`.
 void add_targets(LocalNames& names, const JinjaTokens& tokens, std::size_t at) {
-  for (; tokens[at].kind == Kind::Name || tokens[at].is(",") || tokens[at].is("(") || tokens[at].is(")");
-       ++at) {
-    if (tokens[at].is_name("in")) return;
-    if (tokens[at].kind == Kind::Name) names.all.insert(tokens[at].text);
+  const std::size_t first = at;
+  while ((tokens[at].kind == Kind::Name && !tokens[at].is_name("in")) || tokens[at].is(",") ||
+         tokens[at].is("(") || tokens[at].is(")")) {
+    ++at;
+  }
+  std::size_t end = at;
+  while (end < tokens.tokens.size() && tokens[end].kind != Kind::Close) ++end;
+  for (std::size_t target = first; target < at; ++target) {
+    if (tokens[target].kind == Kind::Name && names.all.insert(tokens[target].text).second) {
+      names.first_values[tokens[target].text] = {at, end};
+    }
   }
 }
 
@@ -40,6 +47,12 @@ std::size_t add_parameters(std::set<std::string_view>& names, const JinjaTokens&
 }
 
 }  // namespace
+
+bool LocalNames::hide(std::string_view name, std::size_t at) const {
+  const auto value = first_values.find(name);
+  return all.contains(name) &&
+         (value == first_values.end() || at < value->second.first || at > value->second.second);
+}
 
 LocalNames find_local_names(const JinjaTokens& tokens) {
   LocalNames names;

@@ -1,5 +1,7 @@
 #include "dbt/code/mentions.hpp"
 
+#include <fmt/format.h>
+
 #include <array>
 #include <optional>
 
@@ -47,6 +49,8 @@ class MentionFinder {
       const JinjaToken& token = tokens_[at_];
       if (token.kind == Kind::OpenPrint || token.kind == Kind::OpenTag) open();
       if (token.kind == Kind::Name) read_name(token.text);
+      const bool may_be_field = token.kind == Kind::String || tokens_[at_ - 1].is(".");
+      if (may_be_field && is_descriptive_attribute(token.text)) found_.effects.add(Effect::NamesNodeField);
       // The hooks in a `config()` call are read from the node's config.
       if (token.kind == Kind::String && !is_in_config_ && token.text.find('{') != std::string_view::npos) {
         nested_.push_back(unescaped(token.text));
@@ -177,6 +181,8 @@ class MentionFinder {
       read_node(name);
     } else if (name == "run_started_at" || name == "invocation_id") {
       if (!is_in_message_) read_run(name);
+    } else if (name == "source" || name == "this") {
+      read_relation(name);
     } else if (name == "graph") {
       effects.add(Effect::ReadsGraph);
     } else if (name == "modules") {
@@ -184,13 +190,29 @@ class MentionFinder {
     } else if (name == "exceptions") {
       if (!tokens_[at_ + 2].text.starts_with("raise_")) effects.add(Effect::Warns);
     } else if (is_one_of(name, std::array{"results", "schemas", "database_schemas"})) {
-      if (!locals_.all.contains(name)) effects.add(Effect::ReadsResults);
+      if (!locals_.hide(name, at_)) effects.add(Effect::ReadsResults);
     } else if (is_open_ended(name)) {
       read_open_ended(name);
     } else {
       return is_pure_name(name);
     }
     return true;
+  }
+
+  /// dbt lists a source among a node's parents only if it is called while parsing, and allows it later too.
+  void read_relation(std::string_view name) {
+    const JinjaToken& before = tokens_[at_ - 1];
+    if (name == "this") {
+      if (!is_in_message_ && (before.is("(") || before.is(",") || before.is("=")))
+        found_.effects.add(Effect::PassesItself);
+    } else if (tokens_[at_ + 1].is("(") || !locals_.hide(name, at_)) {
+      const bool is_plain =
+          tokens_[at_ + 1].is("(") && tokens_[at_ + 3].is(",") && tokens_[at_ + 4].kind == Kind::String;
+      const auto group = is_plain ? literal_at(at_ + 2) : std::nullopt;
+      const auto table = group ? literal_at(at_ + 4) : std::nullopt;
+      found_.values.insert(table ? fmt::format("{}{}.{}", kSource, *group, *table)
+                                 : fmt::format("{}*", kSource));
+    }
   }
 
   void read_open_ended(std::string_view name) {

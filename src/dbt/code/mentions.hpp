@@ -13,6 +13,7 @@ namespace ods::dbt {
 // kind.
 inline constexpr std::string_view kVar = "var ";
 inline constexpr std::string_view kEnvVar = "env_var ";
+inline constexpr std::string_view kSource = "source ";
 inline constexpr std::string_view kTarget = "target.";
 inline constexpr std::string_view kFlag = "flags.";
 

@@ -37,6 +37,7 @@ Hash hash_builtin_macros(const Manifest& manifest) {
 
 void Closure::add(const Closure& more) {
   parts.add(more.parts);
+  sources.add(more.sources);
   has_macro |= more.has_macro;
   effects.add(more.effects);
 }
@@ -161,8 +162,9 @@ Reaches::Entries Reaches::named_by(const Mentions& mentions, std::string_view pa
     }
   }
   for (const std::string& name : mentions.values) {
-    // dbt's own macros read only flags that the gate knows of.
-    if (!is_from_dbt || !name.starts_with(kFlag)) found.push_back(&value(name));
+    // dbt's own macros read only flags and sources that the gate knows of.
+    if (!is_from_dbt || !(name.starts_with(kFlag) || name.starts_with(kSource)))
+      found.push_back(&value(name));
   }
   return found;
 }
@@ -177,6 +179,7 @@ void Reaches::enter(Visit& visit, Use use, std::string_view package) {
   Entry& entry = *visit.entry;
   list(entry);
   if (entry.part) visit.closure.parts.add(*entry.part);
+  if (entry.part && parts_[*entry.part].name.starts_with(kSource)) visit.closure.sources.add(*entry.part);
   visit.closure.has_macro = entry.own_jinja.has_value();
   // A query tag names the run and the thread, and changes no result.
   if (use == Use::Machinery && entry.name.ends_with("set_query_tag")) return;

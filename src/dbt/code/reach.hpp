@@ -26,7 +26,8 @@ struct Part {
 
 /// All that one macro or value can lead to.
 struct Closure {
-  gate::Ingredients parts;  ///< Positions in `Reaches::parts`. dbt's own macros are left out.
+  gate::Ingredients parts;    ///< Positions in `Reaches::parts`. dbt's own macros are left out.
+  gate::Ingredients sources;  ///< Those of `parts` that are.
   bool has_macro = false;
   Effects effects;
 

@@ -9,6 +9,7 @@ namespace ods::dbt {
 struct OwnRows {
   sql::SelfUse use;
   bool is_changed_by_hooks = false;
+  bool is_copied_by_hooks = false;
   // This build made its table afresh, and the next takes another branch.
   bool runs_other_logic_next = false;
   bool runs_other_hooks_next = false;

@@ -22,6 +22,10 @@ Hash likeness_of(const Reach& reach) {
 
 }  // namespace
 
+std::string value_name_of(const Node& source) {
+  return std::string(kSource).append(label_of(source.unique_id, source.package()));
+}
+
 Templates::Templates(const Manifest& manifest, NameSettings settings)
     : manifest_(manifest),
       reaches_(manifest, settings),
@@ -82,7 +86,24 @@ NodeReach Templates::find_reach(NodeIndex node) {
     }
     reach.machinery = machinery_of(added, own);
   }
+  for (Reach* part : {&reach.rendering, &reach.hooks}) {
+    if (part->effects.has(Effect::LooksUpRelation) && names_other_source(added, *part))
+      part->effects.add(Effect::NamesRelation);
+  }
   return reach;
+}
+
+bool Templates::names_other_source(const Node& node, const Reach& reach) const {
+  gate::Names declared;
+  for (const NodeIndex parent : node.parents) declared.insert(value_name_of(manifest_.project.nodes[parent]));
+  for (const Closure* closure : reach.closures) {
+    for (const auto [begin, end] : closure->sources.ranges()) {
+      for (std::uint32_t part = begin; part < end; ++part) {
+        if (!declared.contains(reaches_.parts()[part].name)) return true;
+      }
+    }
+  }
+  return false;
 }
 
 // dbt calls these by name, or builds their names while it runs, so no macro shows that they are used.

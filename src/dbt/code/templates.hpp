@@ -15,6 +15,9 @@ struct NodeReach {
   bool operator==(const NodeReach&) const = default;
 };
 
+/// Of the part that a call of `source` for it leads to.
+[[nodiscard]] std::string value_name_of(const Node& source);
+
 /// The reach of every node of a manifest.
 class Templates {
  public:
@@ -36,6 +39,7 @@ class Templates {
 
  private:
   NodeReach find_reach(NodeIndex node);
+  [[nodiscard]] bool names_other_source(const Node& node, const Reach& reach) const;
   const Reach& machinery_of(const Node& node, const NodeText& text);
 
   const Manifest& manifest_;

@@ -54,6 +54,30 @@ std::optional<Hash> hash_outside_catalog(const Manifest& manifest, const gate::S
   return hash;
 }
 
+/// A function that SQL may call without seeming to changes what SQL means when it comes or goes.
+Hash hash_session(const Manifest& manifest, const gate::Survey& survey) {
+  const sql::Dialect& dialect = sql::dialect_of(manifest.project.artifact.adapter);
+  const sql::HiddenCalls hidden = gate::find_hidden_calls(survey, dialect);
+  Hash hash = survey.settings;
+  for (const std::string& name : hidden.by_word)
+    hash += sql::overloads_builtin(dialect, name) ? hash_text(name) : 0;
+  for (const std::string& name : hidden.by_anything) hash += hash_text(name);
+  return hash;
+}
+
+/// What each call of `source` can give, by the name of its part.
+gate::ByName<Hash> hash_sources(const Manifest& manifest) {
+  gate::ByName<Hash> hashes;
+  for (NodeIndex index = 0; index < manifest.texts.size(); ++index) {
+    const Node& node = manifest.project.nodes[index];
+    if (node.type != ResourceType::Source) continue;
+    const Hash hash = hash_of(node.unique_id, manifest.texts[index].relation_name);
+    hashes[value_name_of(node)] += hash;
+    hashes[std::string(kSource) + '*'] += hash;
+  }
+  return hashes;
+}
+
 /// For each node, the name and columns of what it has built; 0 if nothing.
 std::vector<Hash> hash_own_columns(const Manifest& manifest, const gate::Survey& survey) {
   std::vector<Hash> hashes(manifest.texts.size());
@@ -71,7 +95,7 @@ std::vector<Hash> hash_own_columns(const Manifest& manifest, const gate::Survey&
 }  // namespace
 
 Values::Values(const Templates& templates, const Context* context)
-    : templates_(templates), context_(context) {
+    : templates_(templates), context_(context), sources_(hash_sources(templates.manifest())) {
   for (const Part& part : templates.reaches().parts()) {
     const auto value = part.is_macro ? part.hash : value_of(part);
     ingredients_.push_back({part.name, CodeHash{value.value_or(0)}});
@@ -94,6 +118,8 @@ Values::Values(const Templates& templates, const Context* context)
   target_ = add_common("the target, dbt's version or the project's flags",
                        hash_of(hash_fields(*context->survey.target, can_change_results),
                                context->project_settings, manifest.project.artifact.dbt_version));
+  session_ = add_common("the warehouse's settings, or an overload of what it comes with",
+                        hash_session(manifest, context->survey));
   if (const auto catalog = hash_outside_catalog(manifest, context->survey)) {
     catalog_ = add_common("the catalog", *catalog);
     found_by_name_.emplace(templates);
@@ -122,6 +148,7 @@ std::optional<Hash> Values::value_of(const Part& part) const {
     const Hash* value = gate::find_in(target.variables, name.substr(kEnvVar.size()));
     return value != nullptr ? std::optional(*value) : std::nullopt;
   }
+  if (name.starts_with(kSource)) return sources_.contains(name) ? *gate::find_in(sources_, name) : 0;
   if (name.starts_with(kFlag)) return hash_text(context_->flag(name.substr(kFlag.size())));
   if (!name.starts_with(kTarget)) return part.hash;
   if (name.ends_with('*')) return hash_fields(target, [](std::string_view /*field*/) { return true; });
@@ -176,7 +203,9 @@ Hash Values::of_found_by_name(NodeIndex node) {
   return hash;
 }
 
-Hash Values::of_target(gate::Ingredients& named) const { return target_.add_to(named); }
+Hash Values::of_target(gate::Ingredients& named) const {
+  return target_.add_to(named) + session_.add_to(named);
+}
 
 Hash Values::of_dbt(gate::Ingredients& named) const { return dbt_.add_to(named); }
 

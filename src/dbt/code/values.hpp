@@ -54,10 +54,12 @@ class Values {
 
   const Templates& templates_;
   const Context* context_;
+  gate::ByName<Hash> sources_;
   std::vector<gate::Ingredient> ingredients_;
   std::vector<Sums> sums_ = std::vector<Sums>(1);
   Common dbt_;
   Common target_;
+  Common session_;
   Common graph_;
   Common all_templates_;
   Common catalog_;

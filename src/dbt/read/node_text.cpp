@@ -101,6 +101,9 @@ bool is_left_out_of_declared(std::string_view key) {
   return key.starts_with("compiled") || key.starts_with("extra_ctes") || is_one_of(key, kLeftOut);
 }
 
+/// As Jinja judges it, for which the text "false" is true.
+bool is_truthy(Value value) { return !value.text().empty() && !value.is_false(); }
+
 void hash_config(NodeText& text, Recipe& recipe, Value node, Value config) {
   const auto [columns, constraints, description, latest_version, depends_on] =
       node.pick("columns", "constraints", "description", "latest_version", "depends_on");
@@ -117,8 +120,8 @@ void hash_config(NodeText& text, Recipe& recipe, Value node, Value config) {
     if (key == "contract" && read_boolean(value["enforced"]) == true) {
       shaping += hash_columns(columns, "data_type", "constraints", "quote") + hash_value(constraints, 0);
     } else if (key == "persist_docs") {
-      if (read_boolean(value["columns"]) == true) extras += hash_columns(columns, "description", "quote");
-      if (read_boolean(value["relation"]) == true) extras += hash_value(description, 0);
+      if (is_truthy(value["columns"])) extras += hash_columns(columns, "description", "quote");
+      if (is_truthy(value["relation"])) extras += hash_value(description, 0);
     } else if (key == "latest_version_pointer" && !value["enabled"].is_false()) {
       shaping += hash_value(latest_version, 0);
     }

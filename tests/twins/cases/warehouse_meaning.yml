@@ -1,0 +1,142 @@
+# Changes that write no row of any table, yet change what a model's SQL means.
+
+- name: zone  # The day of an instant follows the session's time zone.
+  alone: true
+  warehouse: postgres
+  sql: create table raw.@t as select timestamptz '2026-01-01 02:00+00' as moment
+  files:
+    models/@m.sql: select moment::date as day from raw.@t
+  steps:
+    - sql: >
+        do $$ begin execute format('alter database %I set timezone = ''America/New_York''', current_database()); end $$
+      reasons: {m: the warehouse's settings}
+    - only: []
+
+- name: operator  # Each of these is behind every node's SQL, so they get a project to themselves.
+  alone: true
+  warehouse: postgres
+  tables: [a]
+  sql: |
+    create function raw.@div(a int, b int) returns int language sql as 'select a / nullif(b, 0)';
+    create operator public.// (leftarg = int, rightarg = int, function = raw.@div);
+    create function public.round(x float8, n int) returns numeric language sql as 'select round(x::numeric, n)';
+    create text search configuration raw.@words (copy = simple)
+  files:
+    models/@divided.sql: select v // 0 as v from {{ source('raw', '@a') }}
+    models/@rounded.sql: select round(v::float8 / 3 + 0.06, 1) as v from {{ source('raw', '@a') }}
+    models/@searched.sql: select to_tsvector('raw.@words', 'running dogs')::text as t
+  steps:
+    - sql: create or replace function public.round(x float8, n int) returns numeric language sql as 'select trunc(x::numeric, n)'
+      only: [rounded]
+    - sql: create or replace function raw.@div(a int, b int) returns int language sql as 'select 0'
+    - sql: alter text search configuration raw.@words alter mapping for asciiword with english_stem
+
+- name: overloaded  # A macro takes the place of a function that DuckDB comes with.
+  alone: true
+  warehouse: duckdb
+  tables: [a]
+  files:
+    models/@m.sql: select even(id) as v from {{ source('raw', '@a') }}
+    models/@other.sql: select timestamptz '2026-01-01 02:00+00'::date as day
+  steps:
+    - sql: create macro main.even(x) as x % 2 = 0
+    - {sql: create or replace macro main.even(x) as x % 2 = 1, only: [m]}
+    - env: {TZ: America/New_York}
+
+- name: casts  # Types that the SQL names.
+  sql:
+    duckdb: create type raw.@state as enum ('new', 'paid'); create type raw.@amount as decimal(10, 1)
+    postgres: create type raw.@state as enum ('new', 'paid'); create domain raw.@amount as decimal(10, 1)
+  files:
+    models/@states.sql: select unnest(enum_range(null::raw.@state))::text as state
+    models/@third.sql: select cast(10 / 3.0 as raw.@amount)::text as v
+  steps:
+    - only: []
+    - sql:
+        duckdb: drop type raw.@state; create type raw.@state as enum ('new', 'paid', 'refunded')
+        postgres: alter type raw.@state add value 'refunded'
+      only: [states]
+    - sql:
+        duckdb: drop type raw.@amount; create type raw.@amount as decimal(10, 3)
+        postgres: drop domain raw.@amount; create domain raw.@amount as decimal(10, 3)
+      only: [third]
+
+- name: inner  # Types inside a column's type, and a table as a type.
+  warehouse: postgres
+  undeclared: [b]
+  sql: |
+    create type raw.@state as enum ('new'); create type raw.@address as (street text);
+    create table raw.@tagged as select array['new']::raw.@state[] as tags;
+    create table raw.@people as select row('x')::raw.@address as home
+  files:
+    models/@tags.sql: select tags::text as tags from raw.@tagged
+    models/@homes.sql: select (home).* from raw.@people
+    models/@shaped.sql: select * from jsonb_populate_record(null::raw.@b, '{}')
+  steps:
+    - {sql: alter type raw.@state rename value 'new' to 'open', only: [tags]}
+    - {sql: alter type raw.@address add attribute country text, only: [homes]}
+    - {sql: alter table raw.@b add column extra int, only: [shaped]}
+
+- name: collated
+  sql:
+    duckdb: create table raw.@t (s varchar); insert into raw.@t values ('a'), ('B')
+    postgres: create table raw.@t (s text collate "C"); insert into raw.@t values ('a'), ('B')
+  files:
+    models/@m.sql: select count(*) as n from raw.@t where s < 'a' or s = 'b'
+  steps:
+    - sql:
+        duckdb: alter table raw.@t alter s type varchar collate nocase
+        postgres: alter table raw.@t alter s type text collate "und-x-icu"
+
+- name: defaults  # A function's result follows an argument that the call leaves out.
+  undeclared: [b]
+  sql:
+    duckdb: create macro raw.@f(x, rate := 2) as x * rate
+    postgres: |
+      create function raw.@rate() returns int language sql as 'select max(v) from raw.@b';
+      create function raw.@f(x int, rate int default raw.@rate()) returns int language sql as 'select x * rate'
+  files:
+    models/@m.sql: select raw.@f(1) as v
+  steps:
+    - only: []
+    - sql:
+        duckdb: create or replace macro raw.@f(x, rate := 3) as x * rate
+        postgres: update raw.@b set v = v + 1
+
+- name: dotted  # Calls that do not look like `schema.function()`.
+  undeclared: [b]
+  sql:
+    duckdb: create macro main.@f(x) as x * 2
+    postgres: create function public.@f(r raw.@b) returns int language sql as 'select r.v * 2'
+  files:
+    models/@m.sql: select {{ 't.v.@f() + wh.@f(v)' if target.type == 'duckdb' else 't.@f' }} as v from raw.@b as t
+  steps:
+    - only: []
+    - sql:
+        duckdb: create or replace macro main.@f(x) as x * 3
+        postgres: create or replace function public.@f(r raw.@b) returns int language sql as 'select r.v * 3'
+
+- name: owned  # A row-level policy applies to the owner of a view, and reads another table.
+  warehouse: postgres
+  undeclared: [allowed, b]
+  sql: |
+    do $$ begin create role @role; exception when duplicate_object then null; end $$;
+    grant usage on schema raw to @role; grant select on raw.@b, raw.@allowed to @role;
+    alter table raw.@b enable row level security;
+    create policy p on raw.@b using (id in (select id from raw.@allowed));
+    create view raw.@v as select * from raw.@b; alter view raw.@v owner to @role
+  files:
+    models/@m.sql: select * from raw.@v
+  steps:
+    - only: []
+    - sql: delete from raw.@allowed where id = 1
+
+- name: ownpath  # A function finds its helper on a search path of its own.
+  warehouse: postgres
+  sql: |
+    create schema @util; create function @util.g(x int) returns int language sql immutable as 'select x * 2';
+    create function raw.@f(x int) returns int language sql immutable set search_path = @util as 'select g(x)'
+  files:
+    models/@m.sql: select raw.@f(1) as v
+  steps:
+    - sql: create or replace function @util.g(x int) returns int language sql immutable as 'select x * 3'
