@@ -41,8 +41,9 @@ std::vector<std::string> Catalog::chained_candidates(std::string_view name, std:
   const std::string_view before = qualifier_of(name);
   if (!name.ends_with(kCall) || before.empty() || !sql::has_chained_calls(*code_.dialect)) return {};
   std::vector<std::string> names = candidates(last_part_of(name), home);
-  if (qualifier_of(before).empty())
+  if (qualifier_of(before).empty()) {
     names.push_back(std::string(before).append(".main.").append(last_part_of(name)));
+  }
   return names;
 }
 

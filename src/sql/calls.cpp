@@ -136,8 +136,9 @@ void find_hidden_calls(const Tokens& tokens, const HiddenCalls& hidden, Reading&
   for (std::size_t index = 0; index < tokens.size() && !hidden.by_word.empty(); ++index) {
     const Token& token = tokens[index];
     const bool may_call = tokens[index + 1].is("(") || tokens[index - 1].is(".");
-    if (may_call && token.is_name() && hidden.by_word.contains(token.lower))
+    if (may_call && token.is_name() && hidden.by_word.contains(token.lower)) {
       reading.functions.emplace_back(token.lower);
+    }
   }
 }
 

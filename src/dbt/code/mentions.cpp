@@ -203,8 +203,9 @@ class MentionFinder {
   void read_relation(std::string_view name) {
     const JinjaToken& before = tokens_[at_ - 1];
     if (name == "this") {
-      if (!is_in_message_ && (before.is("(") || before.is(",") || before.is("=")))
+      if (!is_in_message_ && (before.is("(") || before.is(",") || before.is("="))) {
         found_.effects.add(Effect::PassesItself);
+      }
     } else if (tokens_[at_ + 1].is("(") || !locals_.hide(name, at_)) {
       const bool is_plain =
           tokens_[at_ + 1].is("(") && tokens_[at_ + 3].is(",") && tokens_[at_ + 4].kind == Kind::String;

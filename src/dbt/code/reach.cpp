@@ -163,8 +163,9 @@ Reaches::Entries Reaches::named_by(const Mentions& mentions, std::string_view pa
   }
   for (const std::string& name : mentions.values) {
     // dbt's own macros read only flags and sources that the gate knows of.
-    if (!is_from_dbt || !(name.starts_with(kFlag) || name.starts_with(kSource)))
+    if (!is_from_dbt || !(name.starts_with(kFlag) || name.starts_with(kSource))) {
       found.push_back(&value(name));
+    }
   }
   return found;
 }

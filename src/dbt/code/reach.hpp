@@ -27,7 +27,7 @@ struct Part {
 /// All that one macro or value can lead to.
 struct Closure {
   gate::Ingredients parts;    ///< Positions in `Reaches::parts`. dbt's own macros are left out.
-  gate::Ingredients sources;  ///< Those of `parts` that are.
+  gate::Ingredients sources;  ///< The parts that are calls of `source`.
   bool has_macro = false;
   Effects effects;
 

@@ -87,8 +87,9 @@ NodeReach Templates::find_reach(NodeIndex node) {
     reach.machinery = machinery_of(added, own);
   }
   for (Reach* part : {&reach.rendering, &reach.hooks}) {
-    if (part->effects.has(Effect::LooksUpRelation) && names_other_source(added, *part))
+    if (part->effects.has(Effect::LooksUpRelation) && names_other_source(added, *part)) {
       part->effects.add(Effect::NamesRelation);
+    }
   }
   return reach;
 }

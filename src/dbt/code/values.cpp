@@ -59,8 +59,9 @@ Hash hash_session(const Manifest& manifest, const gate::Survey& survey) {
   const sql::Dialect& dialect = sql::dialect_of(manifest.project.artifact.adapter);
   const sql::HiddenCalls hidden = gate::find_hidden_calls(survey, dialect);
   Hash hash = survey.settings;
-  for (const std::string& name : hidden.by_word)
+  for (const std::string& name : hidden.by_word) {
     hash += sql::overloads_builtin(dialect, name) ? hash_text(name) : 0;
+  }
   for (const std::string& name : hidden.by_anything) hash += hash_text(name);
   return hash;
 }
