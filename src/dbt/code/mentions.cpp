@@ -180,7 +180,7 @@ class MentionFinder {
     } else if (name == "model" || name == "config") {
       read_node(name);
     } else if (name == "run_started_at" || name == "invocation_id") {
-      if (!is_in_message_) read_run(name);
+      read_run(name);
     } else if (name == "source" || name == "this") {
       read_relation(name);
     } else if (name == "graph") {
@@ -277,6 +277,7 @@ class MentionFinder {
 
   /// Printed whole, it shows in the SQL, where its use can be judged. Jinja could do anything else with it.
   void read_run(std::string_view name) {
+    if (is_in_message_) return;
     std::size_t end = at_ + 1;
     const bool is_formatted = tokens_[end].is(".") && tokens_[end + 1].is_name("strftime");
     const std::string_view format = is_formatted ? literal_at(end + 3).value_or("") : "";
