@@ -56,6 +56,7 @@ struct Function {
   enum class Reach : std::uint8_t { Call, Word, Anything };
 
   Reach reach = Reach::Call;
+  bool is_type = false;
   CodeHash definition{};
   std::vector<std::string> bodies;  ///< Those that are SQL, or hold it.
   bool is_opaque = false;           ///< One is in another language, and not declared to read nothing.

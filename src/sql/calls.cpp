@@ -76,15 +76,11 @@ bool is_declaration(const Tokens& tokens, std::size_t first) {
 bool is_keyword(const Tokens& tokens, std::size_t index) {
   const Token& token = tokens[index];
   const Token& before = tokens[index - 1];
-  const bool starts_value =
-      before.kind == Kind::Symbol
-          ? !before.closes() && !before.is("*")
-          : before.is_any({"select", "where", "and", "or", "when", "then", "else", "on"});
   const bool holds_values =
       token.clause == Clause::Select || token.clause == Clause::Filter || token.clause == Clause::On;
   if (token.is("conflict") && before.is("on")) return true;
   return is_syntax_before_bracket(token.key) ||
-         (is_clause_before_bracket(token.key) && !(starts_value && holds_values));
+         (is_clause_before_bracket(token.key) && !(starts_value(tokens, index) && holds_values));
 }
 
 bool is_builtin(const Tokens& tokens, Span name, std::string_view bare) {
@@ -121,16 +117,6 @@ void read_call(const Tokens& tokens, std::size_t last, Reading& reading) {
   }
 }
 
-void find_types(const Tokens& tokens, Reading& reading) {
-  for (std::size_t index = 0; index < tokens.size(); ++index) {
-    const Token& token = tokens[index];
-    const bool is_in_cast = token.is("as") && tokens[token.bracket - 1].is_any({"cast", "try_cast"});
-    if (!token.is("::") && !is_in_cast) continue;
-    Name type = tokens.name_at(index + 1);
-    if (!type.text.empty() && !is_type(type.text)) reading.functions.push_back(std::move(type.text));
-  }
-}
-
 void find_hidden_calls(const Tokens& tokens, const HiddenCalls& hidden, Reading& reading) {
   reading.functions.insert(reading.functions.end(), hidden.by_anything.begin(), hidden.by_anything.end());
   for (std::size_t index = 0; index < tokens.size() && !hidden.by_word.empty(); ++index) {
@@ -144,8 +130,14 @@ void find_hidden_calls(const Tokens& tokens, const HiddenCalls& hidden, Reading&
 
 }  // namespace
 
+bool starts_value(const Tokens& tokens, std::size_t index) {
+  const Token& before = tokens[index - 1];
+  return before.kind == Kind::Symbol
+             ? !before.closes() && !before.is("*")
+             : before.is_any({"select", "where", "and", "or", "when", "then", "else", "on"});
+}
+
 void find_calls(const Tokens& tokens, const Setting& setting, Reading& reading) {
-  if (tokens.dialect().has_user_types) find_types(tokens, reading);
   if (setting.hidden_calls != nullptr) find_hidden_calls(tokens, *setting.hidden_calls, reading);
   for (std::size_t index = 0; index < tokens.size(); ++index) {
     const Token& token = tokens[index];

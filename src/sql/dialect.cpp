@@ -143,6 +143,7 @@ bool overloads_builtin(const Dialect& dialect, std::string_view name) {
   return dialect.has_user_types && dialect.builtins().contains(name);
 }
 
+bool has_user_types(const Dialect& dialect) { return dialect.has_user_types; }
 bool has_chained_calls(const Dialect& dialect) { return dialect.has_chained_calls; }
 
 }  // namespace ods::sql

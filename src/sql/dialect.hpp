@@ -13,6 +13,7 @@ struct Dialect;
 /// Whether a user's function of this name can be chosen in place of one that the warehouse comes with.
 [[nodiscard]] bool overloads_builtin(const Dialect& dialect, std::string_view name);
 
+[[nodiscard]] bool has_user_types(const Dialect& dialect);
 [[nodiscard]] bool has_chained_calls(const Dialect& dialect);
 
 }  // namespace ods::sql

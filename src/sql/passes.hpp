@@ -35,6 +35,9 @@ inline void note_unseen(Reading& reading, std::string what) {
   if (reading.unseen.empty()) reading.unseen = std::move(what);
 }
 
+/// Whether what comes before this token leaves room for a value, and not for an operator.
+[[nodiscard]] bool starts_value(const Tokens& tokens, std::size_t index);
+
 /// Marks verbs and their targets, and blanks the statements that touch no rows.
 void find_writes(Tokens& tokens, const Setting& setting, Reading& reading);
 
@@ -42,6 +45,7 @@ void find_writes(Tokens& tokens, const Setting& setting, Reading& reading);
 [[nodiscard]] std::vector<Source> find_sources(Tokens& tokens, Outline& outline, Reading& reading);
 
 void find_calls(const Tokens& tokens, const Setting& setting, Reading& reading);
+void find_types(const Tokens& tokens, const Setting& setting, Reading& reading);
 void find_clock(const Text& text, Reading& reading);
 [[nodiscard]] SelfUse find_self_use(const Text& text);
 

@@ -16,6 +16,7 @@ Reading read_tokens(Tokens& tokens, const Setting& setting) {
   Outline outline = outline_of(tokens);
   const std::vector<Source> sources = find_sources(tokens, outline, reading);
   find_calls(tokens, setting, reading);
+  find_types(tokens, setting, reading);
   const Text text{.tokens = tokens, .outline = outline, .sources = sources, .setting = setting};
   find_clock(text, reading);
   reading.self_use = find_self_use(text);

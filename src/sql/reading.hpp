@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <set>
 #include <span>
 #include <string>
@@ -19,10 +20,11 @@ inline constexpr std::string_view kUnrendered = "__jinja__";
 /// How finely a result follows the clock. A greater value includes the lesser ones.
 enum class Clock : std::uint8_t { None, Date, Instant };
 
-/// Functions of the warehouse's users that SQL can call without seeming to.
+/// Functions and types of the warehouse's users that SQL can use without seeming to.
 struct HiddenCalls {
   std::set<std::string, std::less<>> by_word;  ///< With a builtin's name, or read as a column is: `t.total`.
   std::vector<std::string> by_anything;        ///< Behind an operator or a cast.
+  std::multimap<std::string, std::string, std::less<>> types;  ///< Their full names, by the last part.
 };
 
 /// What is known of a text besides the text itself.
@@ -60,7 +62,7 @@ struct Reading {
   std::vector<std::string> writes;
   /// Those of `writes` in which it may delete or change rows that another node put there.
   std::vector<std::string> resets;
-  /// What it calls and the types that it casts to, less those that the dialect comes with.
+  /// What it calls and the types that it names, less those that the dialect comes with.
   std::vector<std::string> functions;
   /// Names the first thing that it reads which no catalog lists, such as `read_csv()`, or says that the text
   /// cannot be made out. It never holds a literal.

@@ -83,6 +83,7 @@ class WriteFinder {
       return skip_statement(verb);
     }
     verb_ = token.key;
+    suffix_ = "";
     if (token.is_any({"create", "alter", "drop"})) return read_definition(verb);
     if (token.is_any({"insert", "update", "delete", "merge"}) ||
         (token.is("replace") && tokens_[verb + 1].is("into"))) {
@@ -192,7 +193,6 @@ class WriteFinder {
 
   std::size_t read_change(std::size_t verb) {
     tokens_.edit(verb).role = Role::Verb;
-    suffix_ = "";
     const std::size_t end = read_target(tokens_[verb + 1].is("top") ? tokens_.after(verb + 2) : verb + 1);
     std::size_t next = tokens_[end].is("as") ? end + 1 : end;
     if (tokens_[next].is_free_name()) ++next;
@@ -215,7 +215,6 @@ class WriteFinder {
     for (std::size_t index = end; index < end + 3 && !tokens_[index].is(";"); ++index) {
       if (verb_ == "truncate" && tokens_[index].is("cascade")) reading_.writes_unseen = true;
     }
-    suffix_ = "";
     return end;
   }
 
@@ -236,14 +235,13 @@ class WriteFinder {
     tokens_.set_role(verb, kind_at + 1, Role::Target);
     tokens_.edit(verb).role = Role::Verb;
     is_external_ = tokens_[kind_at - 1].is("external");
-    suffix_ = is_routine_kind(kind) ? "()" : "";
+    suffix_ = is_routine_kind(kind) || kind.is("type") ? "()" : "";
     const bool kind_is_name =
         kind.is(kUnrendered) && !tokens_[kind_at + 1].is_free_name() && !tokens_[kind_at + 1].is("exists");
     const std::size_t name = kind_is_name ? kind_at : kind_at + 1;
     if (verb_ == "drop") return read_list(name);
     const std::size_t signature = read_target(name);
     if (verb_ == "alter" || !is_routine_kind(kind)) return signature;
-    suffix_ = "";
     const std::size_t body_end = end_of_routine(tokens_, signature);
     reading_.writes_unseen |= body_end == kNone;
     tokens_.blank(signature, body_end);
@@ -277,7 +275,7 @@ class WriteFinder {
   std::string_view verb_;
   std::string schema_;  ///< Of the last target, with its dot.
   std::string table_;
-  std::string suffix_;  ///< `()` while the targets are routines.
+  std::string suffix_;  ///< `()` while the targets are routines or types.
   std::size_t last_begin_ = 0;
   bool is_external_ = false;
   bool in_procedure_ = false;

@@ -129,6 +129,7 @@ ByName<gate::Function> read_functions(json::Value rows) {
     using Reach = gate::Function::Reach;
     if (reach.string() == "word") function.reach = std::max(function.reach, Reach::Word);
     if (reach.string() == "anything") function.reach = Reach::Anything;
+    function.is_type |= reach.string() == "type";
     function.is_opaque |= !is_opaque.is_false();
   }
   return functions;

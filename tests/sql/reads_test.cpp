@@ -54,6 +54,29 @@ TEST_CASE("a type that is cast to counts as a function, where users can make typ
   check("snowflake", {{"select a::geography", ""}});
 }
 
+TEST_CASE("a type is found in a literal, a list of columns and a declaration") {
+  check("postgres",
+        {{"select raw.state 'a', mood 'b', date '2027-01-01', x like 'c'", "mood() raw.state()"},
+         {"select trim(both 'a' from x), x at time zone 'UTC', e'b', a.b % 2", ""},
+         {"select * from json_to_record(j) as t(a int, s raw.state, m mood[])", "mood() raw.state()"},
+         {"select * from json_to_record(j) as (s raw.state)", "raw.state()"},
+         {"select * from t as u(a, b)", "t"},
+         {"declare r raw.t%rowtype; v raw.u.id%type; begin return 1; end", "raw.t() raw.u()"},
+         {"create type raw.state as enum ('a'); truncate t", ">raw.state() >t"}});
+  check("duckdb", {{"select x::struct(a int, s raw.state)", "raw.state()"}});
+}
+
+TEST_CASE("any word that a listed type has as its name counts as that type") {
+  const HiddenCalls hidden{.by_word = {}, .by_anything = {}, .types = {{"state", "db.raw.state"}}};
+  const auto types_in = [&](std::string_view sql) {
+    return read(sql, dialect_of("duckdb"), {.hidden_calls = &hidden}).functions;
+  };
+  const std::vector<std::string> listed{"db.raw.state"};
+  CHECK(types_in("alter table t alter s type raw.State") == listed);
+  CHECK(types_in(R"(select from_json(j, '{"s": "raw.state[]"}'))") == listed);
+  CHECK(types_in("select states, 'estate'").empty());
+}
+
 TEST_CASE("what follows a setting, a string's table or the catalog is not taken to be pure") {
   check("postgres", {{"select current_setting('app.rate')", "?"},
                      {"select * from extensions.crosstab('select 1') as t(a int)", "?"},

@@ -43,6 +43,15 @@ void note_next_branches(OwnRows& rows, const Skeleton& skeleton, const NodeReach
   rows.runs_other_hooks_next = reach.hooks.effects.has(Effect::AsksIfIncremental);
 }
 
+/// Without a survey, a type that ods does not know would be in doubt on every run.
+void add_settings(FootprintBuilder& builder, const Recipe& recipe, const gate::Codebase& code,
+                  bool has_survey) {
+  for (const std::string& fragment : recipe.fragments)
+    builder.add_whole(code.read("select 1 where " + fragment));
+  if (!has_survey || !sql::has_user_types(*code.dialect)) return;
+  for (const std::string& type : recipe.types) builder.add_names(code.read("select null::" + type));
+}
+
 bool has_table(const gate::Survey* survey, const std::string& relation) {
   const gate::Observation* seen = survey != nullptr ? gate::find_in(survey->relations, relation) : nullptr;
   return seen != nullptr && seen->kind == gate::RelationKind::Table;
@@ -225,9 +234,7 @@ gate::Footprint Footprints::of_run(NodeIndex node, const RunRecords& records,
       footprint.unseen = "SQL that dbt did not show";
     }
   }
-  for (const std::string& fragment : text.recipe->fragments) {
-    builder.add_whole(code_.read("select 1 where " + fragment));
-  }
+  add_settings(builder, *text.recipe, code_, records.survey != nullptr);
   add_side_effects(builder, node, records, compiled, input_stamps);
   footprint.follows_data |= code.traits->template_clock != sql::Clock::None ||
                             (saw_run_literal && footprint.clock != sql::Clock::None);

@@ -6,7 +6,6 @@
 #include "dbt/code/compiled_sql.hpp"
 #include "dbt/code/source_probes.hpp"
 #include "dbt/code/values.hpp"
-#include "gate/catalog.hpp"
 #include "gate/names.hpp"
 #include "gate/state.hpp"
 #include "io/threads.hpp"
@@ -51,7 +50,7 @@ class KeyMaker {
     code_.dialect = &sql::dialect_of(project_.artifact.adapter);
     if (context == nullptr) return;
     code_.warning_rules = CodeHash{context->warning_rules};
-    code_.hidden_calls = gate::find_hidden_calls(context->survey, *code_.dialect);
+    code_.hidden_calls = values_.hidden_calls();
     code_.defers = context->deferral.is_on;
   }
 

@@ -12,6 +12,9 @@
 namespace ods::dbt {
 namespace {
 
+/// Raise it when footprints come to name more, so that nodes which were recorded with less are built once.
+constexpr Hash kReadingRevision = 1;
+
 Hash hash_fields(const gate::Target& target, bool (*counts)(std::string_view)) {
   Hash hash = 0;
   for (const auto& [name, value] : target.fields) hash += counts(name) ? hash_of(name, value) : 0;
@@ -55,9 +58,7 @@ std::optional<Hash> hash_outside_catalog(const Manifest& manifest, const gate::S
 }
 
 /// A function that SQL may call without seeming to changes what SQL means when it comes or goes.
-Hash hash_session(const Manifest& manifest, const gate::Survey& survey) {
-  const sql::Dialect& dialect = sql::dialect_of(manifest.project.artifact.adapter);
-  const sql::HiddenCalls hidden = gate::find_hidden_calls(survey, dialect);
+Hash hash_session(const gate::Survey& survey, const sql::HiddenCalls& hidden, const sql::Dialect& dialect) {
   Hash hash = survey.settings;
   for (const std::string& name : hidden.by_word) {
     hash += sql::overloads_builtin(dialect, name) ? hash_text(name) : 0;
@@ -119,8 +120,11 @@ Values::Values(const Templates& templates, const Context* context)
   target_ = add_common("the target, dbt's version or the project's flags",
                        hash_of(hash_fields(*context->survey.target, can_change_results),
                                context->project_settings, manifest.project.artifact.dbt_version));
+  const sql::Dialect& dialect = sql::dialect_of(manifest.project.artifact.adapter);
+  hidden_calls_ = gate::find_hidden_calls(context->survey, dialect);
   session_ = add_common("the warehouse's settings, or an overload of what it comes with",
-                        hash_session(manifest, context->survey));
+                        hash_session(context->survey, hidden_calls_, dialect));
+  ods_ = add_common("the way that ods reads code", kReadingRevision);
   if (const auto catalog = hash_outside_catalog(manifest, context->survey)) {
     catalog_ = add_common("the catalog", *catalog);
     found_by_name_.emplace(templates);
@@ -205,7 +209,7 @@ Hash Values::of_found_by_name(NodeIndex node) {
 }
 
 Hash Values::of_target(gate::Ingredients& named) const {
-  return target_.add_to(named) + session_.add_to(named);
+  return target_.add_to(named) + session_.add_to(named) + ods_.add_to(named);
 }
 
 Hash Values::of_dbt(gate::Ingredients& named) const { return dbt_.add_to(named); }

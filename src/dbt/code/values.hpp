@@ -29,6 +29,7 @@ class Values {
   [[nodiscard]] Hash of_target(gate::Ingredients& named) const;
   [[nodiscard]] Hash of_dbt(gate::Ingredients& named) const;
 
+  [[nodiscard]] const sql::HiddenCalls& hidden_calls() const { return hidden_calls_; }
   [[nodiscard]] std::vector<gate::Ingredient> take_ingredients() && { return std::move(ingredients_); }
 
  private:
@@ -60,6 +61,8 @@ class Values {
   Common dbt_;
   Common target_;
   Common session_;
+  Common ods_;
+  sql::HiddenCalls hidden_calls_;
   Common graph_;
   Common all_templates_;
   Common catalog_;

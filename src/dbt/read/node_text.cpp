@@ -104,6 +104,27 @@ bool is_left_out_of_declared(std::string_view key) {
 /// As Jinja judges it, for which the text "false" is true.
 bool is_truthy(Value value) { return !value.text().empty() && !value.is_false(); }
 
+void add_type(Recipe& recipe, Value typed) {
+  const std::string_view type = typed["data_type"].string();
+  if (!type.empty() && !is_one_of(type, recipe.types)) recipe.types.emplace_back(type);
+}
+
+void add_checks(Recipe& recipe, Value constraints) {
+  for (const Value constraint : constraints.elements()) {
+    const auto [type, expression] = constraint.pick("type", "expression");
+    if (type.string() == "check" && expression.is_string())
+      recipe.fragments.emplace_back(expression.string());
+  }
+}
+
+void read_contract(Recipe& recipe, Value columns, Value constraints) {
+  add_checks(recipe, constraints);
+  for (const auto [name, column] : columns.members()) {
+    add_type(recipe, column);
+    add_checks(recipe, column["constraints"]);
+  }
+}
+
 void hash_config(NodeText& text, Recipe& recipe, Value node, Value config) {
   const auto [columns, constraints, description, latest_version, depends_on] =
       node.pick("columns", "constraints", "description", "latest_version", "depends_on");
@@ -119,6 +140,7 @@ void hash_config(NodeText& text, Recipe& recipe, Value node, Value config) {
     // These settings send parts of the node's YAML to the warehouse.
     if (key == "contract" && read_boolean(value["enforced"]) == true) {
       shaping += hash_columns(columns, "data_type", "constraints", "quote") + hash_value(constraints, 0);
+      read_contract(recipe, columns, constraints);
     } else if (key == "persist_docs") {
       if (is_truthy(value["columns"])) extras += hash_columns(columns, "description", "quote");
       if (is_truthy(value["relation"])) extras += hash_value(description, 0);
@@ -157,14 +179,18 @@ void add_arguments(Recipe& recipe, Value arguments) {
 
 void read_settings(Recipe& recipe, const Node& described, Value config) {
   const auto [pre, pre_alias, post, post_alias, header, incremental, snapshot, unique_key, batch_size,
-              event_time, hours, predicates, updated_at] =
+              event_time, hours, predicates, updated_at, check_cols, valid_to] =
       config.pick("pre-hook", "pre_hook", "post-hook", "post_hook", "sql_header", "incremental_strategy",
                   "strategy", "unique_key", "batch_size", "event_time", "hours_to_expiration",
-                  "incremental_predicates", "updated_at");
+                  "incremental_predicates", "updated_at", "check_cols", "dbt_valid_to_current");
   for (const Value hooks : {pre, pre_alias, post, post_alias, header}) {
     for (std::string& hook : read_hooks(hooks)) recipe.hooks.push_back(std::move(hook));
   }
   for (const Value fragment : {predicates, updated_at}) add_strings(recipe.fragments, fragment);
+  // These are mostly plain columns.
+  for (const Value fragment : {unique_key, check_cols, valid_to}) {
+    if (fragment.raw().find_first_of("(:") != std::string_view::npos) add_strings(recipe.fragments, fragment);
+  }
   recipe.strategy = (described.type == ResourceType::Snapshot ? snapshot : incremental).string();
   if (unique_key.raw() != "[]") recipe.unique_key = to_lower(unique_key.text());
   recipe.event_time = CodeHash{hash_value(event_time, 0)};
@@ -195,6 +221,13 @@ void read_data_test(NodeText& text, Recipe& recipe, Value node, Value config) {
       recipe.fragments.emplace_back(condition.string());
     }
   }
+}
+
+void read_signature(NodeText& text, Recipe& recipe, Value node) {
+  const auto signature = node.pick("arguments", "returns");
+  text.content = CodeHash{hash_values(signature)};
+  for (const Value argument : signature[0].elements()) add_type(recipe, argument);
+  add_type(recipe, signature[1]);
 }
 
 /// Whether a time or an id in a literal is a run's own is known only once the macros have been read.
@@ -269,9 +302,7 @@ NodeText read_node_text(const Node& described, Value node, Value config, Sharer<
 
   switch (described.type) {
     case ResourceType::DataTest: read_data_test(text, recipe, node, config); break;
-    case ResourceType::Function:
-      text.content = CodeHash{hash_values(node.pick("arguments", "returns"))};
-      break;
+    case ResourceType::Function: read_signature(text, recipe, node); break;
     case ResourceType::Operation:
       recipe.hook_time = contains(described.unique_id, "-on-run-end-") ||
                                  node["tags"].raw().find("on-run-end") != std::string_view::npos

@@ -24,7 +24,8 @@ struct Recipe {
   std::string jinja;
   std::vector<std::string> hooks;      ///< With its `sql_header`.
   std::vector<std::string> arguments;  ///< More Jinja that it renders, such as a generic test's.
-  std::vector<std::string> fragments;  ///< SQL in its config.
+  std::vector<std::string> fragments;  ///< SQL in its config and its contract.
+  std::vector<std::string> types;      ///< Those that its contract or its signature names.
   bool is_empty = false;               ///< dbt passes over an empty file.
   gate::SchemaName schema;
 

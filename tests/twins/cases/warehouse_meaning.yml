@@ -61,6 +61,69 @@
         postgres: drop domain raw.@amount; create domain raw.@amount as decimal(10, 3)
       only: [third]
 
+- name: uncast  # A type that no cast names.
+  sql:
+    duckdb: create type raw.@state as enum ('new'); create macro raw.@all(s) as enum_range(raw.@state 'new')::text
+    postgres: |
+      create type raw.@state as enum ('new');
+      create function raw.@all(s raw.@state) returns text language sql as 'select enum_range(s)::text'
+  files:
+    models/@literal.sql: select enum_range(raw.@state 'new')::text as states
+    models/@listed.sql: >
+      {% if target.type == 'duckdb' %}select enum_range(from_json('{"s": "new"}', '{"s": "raw.@state"}').s)::text as states
+      {% else %}select enum_range(s)::text as states from json_to_record('{"s": "new"}') as t(s raw.@state){% endif %}
+    models/@passed.sql: select raw.@all('new') as states
+    models/@hooked.sql: >
+      {{ config(post_hook=["create temp table @held (s raw.@state)", "insert into @held values ('new')",
+        "update {{ this }} set states = (select enum_range(s)::text from @held)"]) }} select '' as states
+    models/@other.sql: select 1 as id
+  steps:
+    - only: []
+    - sql:
+        duckdb: drop type raw.@state; create type raw.@state as enum ('new', 'paid')
+        postgres: alter type raw.@state add value 'paid'
+      only: [literal, listed, passed, hooked]
+
+- name: contracted  # A type and a function that only a contract names.
+  alone: true
+  sql:
+    duckdb: create type raw.@amount as decimal(10, 1); create macro raw.@fits(x) as x < 10
+    postgres: |
+      create function raw.@small(x numeric) returns bool language sql as 'select x < 10';
+      create domain raw.@amount as decimal(10, 1) check (raw.@small(value));
+      create function raw.@fits(x int) returns bool language sql as 'select x < 10'
+  files:
+    models/@typed.sql: select 3.2::decimal(10, 1) as v
+    models/@checked.sql: select 3 as v
+    models/@.yml: |
+      models:
+        - name: @typed
+          config: {contract: {enforced: true}}
+          columns: [{name: v, data_type: raw.@amount}]
+        - name: @checked
+          config: {contract: {enforced: true}}
+          columns: [{name: v, data_type: int, constraints: [{type: check, expression: raw.@fits(v)}]}]
+  steps:
+    - only: []
+    - sql:
+        duckdb: drop type raw.@amount cascade; create type raw.@amount as decimal(10, 2)
+        postgres: create or replace function raw.@small(x numeric) returns bool language sql as 'select x < 1'
+      only: [typed]
+    - sql:
+        duckdb: drop macro raw.@fits cascade; create macro raw.@fits(x) as x < 1
+        postgres: create or replace function raw.@fits(x int) returns bool language sql as 'select x < 1'
+
+- name: relabelled  # A start hook makes a type from rows.
+  alone: true
+  warehouse: duckdb
+  undeclared: [b]
+  project: |
+    on-run-start: ["drop type if exists raw.@state", "create type raw.@state as enum (select v::text from raw.@b order by id)"]
+  files:
+    models/@m.sql: select enum_range(null::raw.@state)::text as states
+  steps:
+    - sql: update raw.@b set v = v + 100
+
 - name: inner  # Types inside a column's type, and a table as a type.
   warehouse: postgres
   undeclared: [b]
