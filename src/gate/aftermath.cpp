@@ -31,13 +31,15 @@ Aftermath::Aftermath(const Environment& environment, const Facts& before, const 
   }
 }
 
-void Aftermath::complete(NodeIndex node, Footprint& footprint, Traces& traces) {
+void Aftermath::complete(NodeIndex node, const NodeResult& result, Footprint& footprint, Traces& traces) {
   const Code& code = facts_.code.nodes[node];
   if (!after_) return;
   Catalog& catalog = *after_->catalog();
   if (!code.traits->relation.empty()) {
     traces.seal = catalog.seal(facts_.project.nodes[node], code);
-    footprint.repeats = footprint.repeats && (run_.is_full_refresh || has_changed_rows(node));
+    footprint.repeats = (footprint.repeats || has_null_keys(node, result)) &&
+                        (run_.is_full_refresh || has_changed_rows(node));
+    footprint.repeats |= result.looks_itself_up && has_changed_shape(node, traces.seal);
     check_signal(node);
   }
 
@@ -62,6 +64,18 @@ void Aftermath::complete(NodeIndex node, Footprint& footprint, Traces& traces) {
       }
     }
   }
+}
+
+bool Aftermath::has_null_keys(NodeIndex node, const NodeResult& result) {
+  if (result.null_keys->sql.empty()) return false;
+  const ProbeAnswer* found =
+      after_->catalog()->answer(facts_.project.nodes[node].unique_id, *result.null_keys);
+  return found == nullptr || found->has_rows;
+}
+
+bool Aftermath::has_changed_shape(NodeIndex node, const std::optional<Seal>& now) {
+  const auto was = before_ ? before_->seal(facts_.code.nodes[node].traits->relation) : std::nullopt;
+  return was && now && (was->exists != now->exists || was->columns != now->columns);
 }
 
 bool Aftermath::has_changed_rows(NodeIndex node) {

@@ -14,7 +14,7 @@ class Aftermath {
   [[nodiscard]] const Changing& moved() const { return moved_; }
 
   /// Adds its seal, its outputs, and whether it may change again.
-  void complete(NodeIndex node, Footprint& footprint, Traces& traces);
+  void complete(NodeIndex node, const NodeResult& result, Footprint& footprint, Traces& traces);
 
   /// Follows the changes that this run made to tables which the hooks of a reused node also write to.
   void follow_outputs(Build& build);
@@ -26,6 +26,8 @@ class Aftermath {
   void remember(Environment& environment);
 
  private:
+  [[nodiscard]] bool has_null_keys(NodeIndex node, const NodeResult& result);
+  [[nodiscard]] bool has_changed_shape(NodeIndex node, const std::optional<Seal>& now);
   [[nodiscard]] bool has_changed_rows(NodeIndex node);
   void check_signal(NodeIndex node);
 

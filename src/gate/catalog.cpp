@@ -171,7 +171,9 @@ sql::HiddenCalls find_hidden_calls(const Survey& survey, const sql::Dialect& dia
   for (const auto& [name, function] : survey.functions) {
     if (function.reach == Function::Reach::Anything) hidden.by_anything.push_back(name);
     if (function.is_type) hidden.types.emplace(last_part_of(name), name);
-    const bool is_searched = is_one_of(last_part_of(qualifier_of(name)), survey.search_path);
+    // DuckDB also searches the schema of the view or macro that holds the call.
+    const bool is_searched =
+        sql::has_chained_calls(dialect) || is_one_of(last_part_of(qualifier_of(name)), survey.search_path);
     if (is_searched &&
         (function.reach == Function::Reach::Word || sql::overloads_builtin(dialect, last_part_of(name)))) {
       hidden.by_word.emplace(last_part_of(name));

@@ -6,14 +6,15 @@
 namespace ods::gate {
 namespace {
 
-void look_at_footprint(Inputs& inputs, const Code& code, const Footprint& footprint) {
+void look_at_footprint(Inputs& inputs, const Node& node, const Code& code, const Footprint& footprint) {
   for (const auto* names : {&footprint.reads, &footprint.functions}) {
     for (const std::string& name : *names) inputs.outside().named(name);
   }
   for (const std::string& name : footprint.writes) {
     for (const std::string& full_name : inputs.catalog()->candidates(name)) inputs.catalog()->seal(full_name);
   }
-  if (footprint.repeats && !code.traits->relation.empty()) inputs.catalog()->contents(code.traits->relation);
+  if (footprint.repeats && !code.traits->relation.empty() && storage_of(node) != Storage::View)
+    inputs.catalog()->contents(code.traits->relation);
 }
 
 void look_at_relation(Inputs& inputs, const Facts& facts, NodeIndex node, bool is_selected) {
@@ -58,9 +59,9 @@ void measure_for(Inputs& inputs, const Facts& facts, const Environment& recorded
       look_at_relation(inputs, facts, index, selected[index]);
     }
     if (node.holds_data() && !selected[index]) continue;
-    if (last != nullptr) look_at_footprint(inputs, code, *last->footprint);
+    if (last != nullptr) look_at_footprint(inputs, node, code, *last->footprint);
     if (const auto* foreseen = find_in(facts.code.foreseen, index)) {
-      look_at_footprint(inputs, code, **foreseen);
+      look_at_footprint(inputs, node, code, **foreseen);
       needs_every_source |= code.traits->picks_sources;
     }
   }
@@ -83,19 +84,27 @@ SurveyRequest needed_to_record(const Facts& facts, const Environment& recorded, 
   const Changing nothing;
   Inputs inputs(facts, recorded, nothing);
   NodeSet ran(facts.project.nodes.size());
+  ByName<Probe> null_keys;
   for (NodeIndex index = 0; index < ran.size(); ++index) {
     const Code& code = facts.code.nodes[index];
     const NodeResult* result = find_in(run.results, facts.project.nodes[index].unique_id);
     ran[index] = result != nullptr;
-    if (result != nullptr) look_at_footprint(inputs, code, result->footprint);
+    if (result != nullptr) look_at_footprint(inputs, facts.project.nodes[index], code, result->footprint);
+    if (result != nullptr && result->succeeded() && !result->null_keys->sql.empty()) {
+      null_keys.emplace(facts.project.nodes[index].unique_id, *result->null_keys);
+    }
     // A view may have been dropped with its parent.
     if (is_gated(facts.project.nodes[index]) && !code.traits->relation.empty()) {
       inputs.catalog()->is_listed(code.traits->relation);
     }
   }
   measure_for(inputs, facts, recorded, ran);
+  const Survey& survey = inputs.catalog()->survey();
   SurveyRequest request = inputs.catalog()->unanswered();
   request.probes.clear();  // A source that they measure counts as it was before the run.
+  for (const auto& [name, probe] : null_keys) {
+    if (!survey.probes.contains(name) && !survey.failures.contains(name)) request.probes.emplace(name, probe);
+  }
   return request;
 }
 

@@ -7,6 +7,9 @@ namespace ods::gate {
 /// Ends a function's name where it stands among those of relations.
 inline constexpr std::string_view kCall = "()";
 
+/// After a table's name, it names the function that stands for all that a write to that table calls.
+inline constexpr std::string_view kTriggers = " triggers()";
+
 /// `a.b` for `a.b.c`; empty for a name without dots.
 [[nodiscard]] inline std::string_view qualifier_of(std::string_view name) {
   const auto dot = name.rfind('.');

@@ -7,7 +7,7 @@
 #include "core/text.hpp"
 #include "gate/names.hpp"
 
-// Views and functions lead to others. Each is measured once, which bounds the depth.
+// Views and functions lead to others. None is entered twice at once, which bounds the depth.
 // NOLINTBEGIN(misc-no-recursion)
 
 namespace ods::gate {
@@ -46,13 +46,22 @@ Outside::Outside(Catalog* catalog, const Evidence& evidence, const Codebase& cod
 }
 
 const Input& Outside::relation(std::string_view name) {
-  if (const Input* known = find_in(relations_, name)) return *known;
-  auto& [key, input] = *relations_.emplace(name, Input()).first;
-  // What a function that calls itself finds. It adds nothing to what the first call reads.
+  const auto [found, is_new] = relations_.try_emplace(std::string(name));
+  auto& [key, input] = *found;
+  if (!is_new && partial_.erase(key) == 0) {
+    // A function that leads back to itself finds an empty input, as the first call reads all that it would.
+    const auto open = std::ranges::find(open_, key);
+    if (open != open_.end())
+      ring_start_ = std::min(ring_start_, static_cast<std::size_t>(open - open_.begin()));
+    return input;
+  }
   if (catalog_ == nullptr) {
     input = in_doubt(Reason::UndeclaredTable, key, " without a survey; declare it as a source");
   } else {
+    input = Input();
+    open_.emplace_back(key);
     input = key.ends_with(kCall) ? measure_function(key) : measure(key);
+    close();
     if (doubt_about_survey_) {
       input.version.data.reset();
       input.doubt = Decision(Action::Build, *doubt_about_survey_, key);
@@ -67,10 +76,22 @@ const Input& Outside::relation(std::string_view name) {
   return input;
 }
 
+void Outside::close() {
+  const std::string_view closed = open_.back();
+  open_.pop_back();
+  if (ring_start_ < open_.size()) in_ring_.emplace(closed);
+  if (ring_start_ != open_.size()) return;
+  ring_start_ = kNoRing;
+  partial_.merge(in_ring_);
+}
+
 const Input& Outside::named(std::string_view name, std::string_view home) {
   if (catalog_ == nullptr) return relation(name);
   const std::string written = fmt::format("{} {}", home, name);
-  if (const Input* known = find_in(by_written_name_, written)) return *known;
+  if (const Input* known = find_in(by_written_name_, written);
+      known != nullptr && partial_.erase(written) == 0) {
+    return *known;
+  }
 
   const auto measure_all = [this](const std::vector<std::string>& names) {
     std::vector<NamedInput> measured;
@@ -86,6 +107,7 @@ const Input& Outside::named(std::string_view name, std::string_view home) {
   const std::vector<NamedInput> chained = measure_all(catalog_->chained_candidates(name, home));
   if (std::ranges::none_of(candidates, exists) && std::ranges::any_of(chained, exists)) candidates = chained;
   auto& [key, input] = *by_written_name_.insert_or_assign(written, combine(candidates)).first;
+  if (ring_start_ != kNoRing) in_ring_.insert(written);
   if (std::ranges::any_of(candidates, exists)) return input;
   // A function that is not listed came with the warehouse.
   if (!name.ends_with(kCall) || !catalog_->survey().traits.lists_functions) {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "gate/catalog.hpp"
 #include "gate/input.hpp"
@@ -40,6 +42,9 @@ class Outside {
   [[nodiscard]] const std::string& stuck_version() const { return stuck_version_; }
 
  private:
+  static constexpr std::size_t kNoRing = SIZE_MAX;
+
+  void close();
   Input source_by_freshness(const Node& node);
   Input source_by_survey(const Node& node, const Code& code);
   void add_row_probe(Input& input, const Node& node, const Code& code);
@@ -59,6 +64,12 @@ class Outside {
   std::optional<Reason> doubt_about_survey_;
   ByName<Input> relations_;
   ByName<Input> by_written_name_;
+  std::vector<std::string_view> open_;  ///< What is being measured, outermost first.
+  std::size_t ring_start_ = kNoRing;    ///< The outermost of those that something inside it has led back to.
+  /// Keys of the two maps that were measured inside such a ring, and so may lack what its start reads. They
+  /// are measured again if they are asked for once it has closed.
+  Names in_ring_;
+  Names partial_;
   std::string stuck_version_;
 };
 

@@ -172,7 +172,7 @@ class Recorder {
     build.sql = result.sql || !was_planned ? result.sql : before.planned->sql;
     Footprint footprint = result.footprint;
     Traces traces;
-    aftermath_.complete(node, footprint, traces);
+    aftermath_.complete(node, result, footprint, traces);
     if (built.is_table() && built.policy.quorum == Quorum::All) {
       traces.quorum = versions_of(inputs_.through_views(node, footprint));
     }

@@ -194,7 +194,8 @@ std::optional<Decision> Rules::look_for_new_data(NodeIndex node, const Build& la
   // A view keeps the stamp that was printed into it, and that matters once something computes with it.
   const bool keeps_stamp = facts_.code.nodes[node].traits->prints_run &&
                            inputs_.clock_of(node, *last.footprint) == sql::Clock::Instant;
-  if (storage_of(deciding) == Storage::View && !last.footprint->follows_data && !keeps_stamp) {
+  if (storage_of(deciding) == Storage::View && !last.footprint->follows_data && !last.footprint->repeats &&
+      !keeps_stamp) {
     return std::nullopt;
   }
 

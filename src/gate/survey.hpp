@@ -66,6 +66,7 @@ struct Function {
 struct ProbeAnswer {
   DataHash row{};
   std::optional<Instant> newest;  ///< Its first value, if that is a time.
+  bool has_rows = true;
 };
 
 /// The dbt process that took the survey.
@@ -88,6 +89,7 @@ struct WarehouseTraits {
   bool has_versions = false;         ///< Its tables have `Signals`.
   bool lists_functions = false;      ///< So a function that is not listed came with it.
   bool lists_all_functions = false;  ///< With any schema, those of every schema.
+  bool lists_triggers = false;       ///< Among the functions.
 };
 
 /// What one or more looks at the warehouse found.

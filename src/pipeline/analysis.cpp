@@ -97,7 +97,8 @@ void Analysis::make_keys(const gate::Survey& survey, const dbt::Settings& settin
 }
 
 std::optional<CodeHash> Analysis::hash_seed(NodeIndex seed) {
-  const auto [known, is_new] = seeds_.try_emplace(seed);
+  const std::optional<CodeHash> checksum = manifest_.texts[seed].content;
+  const auto [known, is_new] = seeds_.try_emplace(seed, checksum);
   const auto& where = *manifest_.texts[seed].particulars;
   const bool is_own = project().nodes[seed].package() == project().artifact.project;
   // The recorded root goes stale when a project is copied, so the project's own folder comes first.
@@ -105,7 +106,9 @@ std::optional<CodeHash> Analysis::hash_seed(NodeIndex seed) {
        {is_own ? project_dir_ : project_dir_ / where.seed_root, project_dir_ / where.seed_root}) {
     const fs::path file = root / where.seed_file;
     if (std::error_code unreadable; !is_new || !fs::is_regular_file(file, unreadable)) continue;
-    if (!trusts_seed_ || trusts_seed_(file)) known->second = CodeHash{dbt::hash_file(file)};
+    if (trusts_seed_ && !trusts_seed_(file)) break;
+    known->second = CodeHash{checksum ? static_cast<Hash>(*checksum) + dbt::hash_outer_spaces(file)
+                                      : dbt::hash_file(file)};
     break;
   }
   return known->second;

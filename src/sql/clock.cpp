@@ -20,7 +20,8 @@ std::optional<Tick> literal_tick(const Text& text, std::size_t index) {
   const Tokens& tokens = text.tokens;
   const Span span{index, index};
   if (text.setting.is_run_literal && text.setting.is_run_literal(tokens[index].value)) {
-    return Tick{.span = span, .has_own_zone = true};
+    // The gate follows the date in UTC as well as the warehouse's.
+    return Tick{.span = span, .has_own_zone = !tokens[index].value.ends_with("+00:00")};
   }
   if (!tokens.dialect().has_clock_literals) return std::nullopt;
   std::string_view rest = trim(tokens[index].lower);

@@ -5,6 +5,7 @@
 #include "core/text.hpp"
 #include "sql/builtins.hpp"
 #include "sql/syntax.hpp"
+#include "sql/words.hpp"
 
 namespace ods::sql {
 namespace {
@@ -140,7 +141,8 @@ const Dialect& dialect_of(std::string_view adapter) {
 }
 
 bool overloads_builtin(const Dialect& dialect, std::string_view name) {
-  return dialect.has_user_types && dialect.builtins().contains(name);
+  return dialect.has_user_types && (dialect.builtins().contains(name) || is_syntax_before_bracket(name) ||
+                                    is_clause_before_bracket(name));
 }
 
 bool has_user_types(const Dialect& dialect) { return dialect.has_user_types; }

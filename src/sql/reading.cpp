@@ -30,8 +30,8 @@ void add(Reading& sum, const Reading& more) {
   for (const auto list : kLists) {
     (sum.*list).insert((sum.*list).end(), (more.*list).begin(), (more.*list).end());
   }
-  for (const auto flag : {&Reading::reads_catalog, &Reading::writes_unseen, &Reading::is_random,
-                          &Reading::has_stamp, &Reading::computes_with_input_stamp}) {
+  for (const auto flag : {&Reading::reads_catalog, &Reading::moves_search_path, &Reading::writes_unseen,
+                          &Reading::is_random, &Reading::has_stamp, &Reading::computes_with_input_stamp}) {
     sum.*flag |= more.*flag;
   }
   sum.self_use.add(more.self_use);

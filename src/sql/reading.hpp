@@ -67,8 +67,9 @@ struct Reading {
   /// Names the first thing that it reads which no catalog lists, such as `read_csv()`, or says that the text
   /// cannot be made out. It never holds a literal.
   std::string unseen;
-  bool reads_catalog = false;  ///< `information_schema`, `pg_catalog`, `show` and their kin.
-  bool writes_unseen = false;  ///< `call`, `execute`, or a statement that is not known.
+  bool reads_catalog = false;      ///< `information_schema`, `pg_catalog`, `show` and their kin.
+  bool moves_search_path = false;  ///< It changes where names without a schema or database are looked for.
+  bool writes_unseen = false;      ///< `call`, `execute`, or a statement that is not known.
 
   Clock clock = Clock::None;  ///< Stamps aside.
   bool is_random = false;

@@ -35,6 +35,17 @@ bool is_harmless_statement(const Tokens& tokens, std::size_t head) {
   return verbs.contains(tokens[head].key) && !is_operator(next);
 }
 
+bool moves_search_path(const Tokens& tokens, std::size_t head) {
+  if (tokens[head].is("use")) return !tokens[head + 1].is_any({"warehouse", "role", "secondary"});
+  if (!tokens[head].is_any({"set", "alter", "select", "perform"})) return false;
+  const bool calls = tokens[head + 1].is("set_config");
+  if (!calls && !tokens[head].is("set") && !tokens[head + 1].is("session")) return false;
+  for (std::size_t index = head + 1; index <= head + 3; ++index) {
+    if (tokens[index].lower == "search_path" || tokens[index].is_any({"schema", "catalog"})) return true;
+  }
+  return false;
+}
+
 bool is_query_or_expression(const Tokens& tokens, std::size_t head) {
   static const WordSet openers{
       "assert case continue else elseif elsif end exception exit for foreach from get if interval loop not "

@@ -24,4 +24,6 @@ namespace ods::sql {
 /// The `;` that ends the definition of a routine, whose body may hold others.
 [[nodiscard]] std::size_t end_of_routine(const Tokens& tokens, std::size_t index);
 
+[[nodiscard]] bool moves_search_path(const Tokens& tokens, std::size_t head);
+
 }  // namespace ods::sql

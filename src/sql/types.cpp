@@ -45,7 +45,22 @@ void find_by_place(const Tokens& tokens, Reading& reading) {
   }
 }
 
-/// Types are named in too many other places to list, strings among them. So any word may be one.
+/// Types are often named like columns.
+bool is_value_or_alias(const Tokens& tokens, std::size_t first) {
+  const Token& token = tokens[first];
+  const bool is_in_query = token.clause == Clause::Select || token.clause == Clause::Filter ||
+                           token.clause == Clause::On || token.clause == Clause::Keys;
+  return is_in_query && !tokens[token.bracket - 1].is("map") &&
+         (starts_value(tokens, first) || tokens[first - 1].is_any({"as", "by", "distinct", "case", "not"}));
+}
+
+/// `from_json(j, '{"s": "state"}')`, `columns = {'s': 'state'}` and `'state'::regtype`.
+bool may_list_types(const Tokens& tokens, std::size_t string) {
+  return tokens[string].lower.find_first_of("{[") != std::string_view::npos || tokens[string - 1].is(":") ||
+         tokens[string + 2].is("regtype");
+}
+
+/// Types are named in too many other places to list. So any other word with a type's name may be one.
 void find_by_word(const Tokens& tokens, const HiddenCalls& hidden, Reading& reading) {
   const auto add = [&](std::string_view word) {
     const auto [first, last] = hidden.types.equal_range(word);
@@ -53,8 +68,9 @@ void find_by_word(const Tokens& tokens, const HiddenCalls& hidden, Reading& read
   };
   for (std::size_t index = 0; index < tokens.size(); ++index) {
     const Token& token = tokens[index];
-    if (token.is_name()) add(token.lower);
-    if (token.kind != Kind::String) continue;
+    const bool is_free = token.is_name() && token.role == Role::None && !tokens[index + 1].is(".");
+    if (is_free && !is_value_or_alias(tokens, tokens.name_start(index))) add(token.lower);
+    if (token.kind != Kind::String || !may_list_types(tokens, index)) continue;
     for (std::string_view rest = token.lower; !rest.empty(); take_while(rest, std::not_fn(is_word_char))) {
       add(take_while(rest, is_word_char));
     }

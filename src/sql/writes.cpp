@@ -76,6 +76,7 @@ class WriteFinder {
 
   std::size_t read_statement(std::size_t verb) {
     const Token& token = tokens_[verb];
+    reading_.moves_search_path |= moves_search_path(tokens_, verb);
     if (token.is("begin") || is_harmless_statement(tokens_, verb)) {
       reading_.reads_catalog |=
           token.is_any({"show", "describe", "desc"}) ||

@@ -63,7 +63,8 @@ void add_target(json::Value fact, Survey& survey) {
                    .scans_are_free = traits["scans_are_free"].is_true(),
                    .has_versions = traits["has_versions"].is_true(),
                    .lists_functions = traits["lists_functions"].is_true(),
-                   .lists_all_functions = traits["lists_all_functions"].is_true()};
+                   .lists_all_functions = traits["lists_all_functions"].is_true(),
+                   .lists_triggers = traits["lists_triggers"].is_true()};
 }
 
 void add_session(json::Value fact, Survey& survey) {
@@ -220,7 +221,8 @@ void add_fact(json::Value fact, Survey& survey) {
   if (signals.is_set()) add_signals(fact, survey);
   if (probe.is_set() && row.is_string()) {
     survey.probes[std::string(probe.string())] = {.row = hash_of<DataHash>(row.string()),
-                                                  .newest = read_time(fact["newest"])};
+                                                  .newest = read_time(fact["newest"]),
+                                                  .has_rows = !fact["has_rows"].is_false()};
   }
   if (!outside.elements().empty()) survey.outside_catalog = hash_of<CodeHash>(outside.to_json());
   for (const json::Value name : failed.elements()) {

@@ -209,14 +209,21 @@ TEST_CASE("Jinja's clock is an instant, unless it is only a date or only printed
   CHECK(clock_of("'{{ run_started_at }}' '{{ invocation_id }}' {{ modules.datetime.timedelta(1) }}") ==
         sql::Clock::None);
   CHECK(clock_of("{{ log(modules.datetime.datetime.now() ~ run_started_at.hour) }}") == sql::Clock::None);
-  for (const char* text : {"{{ run_started_at.strftime('%Y-%m-%d') }}", "{{ run_started_at.date() }}",
-                           "{% set d = modules.datetime %}{{ d.date.today() }}"}) {
+  for (const char* text :
+       {"{{ run_started_at.strftime('%Y-%m-%d') }}", "{{ run_started_at.date() }}",
+        "{{ run_started_at.year }}", "{{ (run_started_at - modules.datetime.timedelta(days=1)).date() }}",
+        "{{ modules.datetime.datetime.now().strftime('%Y%m%d') }}",
+        "{% set d = modules.datetime %}{{ d.date.today() }}"}) {
     CHECK_MESSAGE(clock_of(text) == sql::Clock::Date, text);
   }
   for (const char* text :
-       {"{{ run_started_at.hour }}", "{% if invocation_id %}{% endif %}",
-        "{% set d = modules.datetime %}{{ d.datetime.today() }}", "{{ run_started_at - x }}",
-        "{{ log('') ~ run_started_at.hour }}", "{{ 1 if x ~ run_started_at ~ y else 2 }}"}) {
+       {"{{ run_started_at.hour }}", "{{ (run_started_at - modules.datetime.timedelta(days=0.5)).date() }}",
+        "{{ f(run_started_at - modules.datetime.timedelta(1)).date() }}",
+        "{{ modules.datetime.datetime.now(zone).date() }}",
+        "{{ run_started_at.astimezone(modules.pytz.timezone('CET')).date() }}",
+        "{% if invocation_id %}{% endif %}", "{% set d = modules.datetime %}{{ d.datetime.today() }}",
+        "{{ run_started_at - x }}", "{{ log('') ~ run_started_at.hour }}",
+        "{{ 1 if x ~ run_started_at ~ y else 2 }}"}) {
     CHECK_MESSAGE(clock_of(text) == sql::Clock::Instant, text);
   }
 }

@@ -66,7 +66,7 @@ TEST_CASE("a type is found in a literal, a list of columns and a declaration") {
   check("duckdb", {{"select x::struct(a int, s raw.state)", "raw.state()"}});
 }
 
-TEST_CASE("any word that a listed type has as its name counts as that type") {
+TEST_CASE("a word with the name of a listed type counts as that type, unless it is a column") {
   const HiddenCalls hidden{.by_word = {}, .by_anything = {}, .types = {{"state", "db.raw.state"}}};
   const auto types_in = [&](std::string_view sql) {
     return read(sql, dialect_of("duckdb"), {.hidden_calls = &hidden}).functions;
@@ -74,7 +74,21 @@ TEST_CASE("any word that a listed type has as its name counts as that type") {
   const std::vector<std::string> listed{"db.raw.state"};
   CHECK(types_in("alter table t alter s type raw.State") == listed);
   CHECK(types_in(R"(select from_json(j, '{"s": "raw.state[]"}'))") == listed);
-  CHECK(types_in("select states, 'estate'").empty());
+  CHECK(types_in("select x::map(int, state)") == listed);
+  CHECK(types_in("select state, t.state, j ->> 'state', 1 as state from state as t order by state").empty());
+}
+
+TEST_CASE("a change of the search path is noted") {
+  const auto moves = [](const char* sql) { return read(sql, dialect_of("postgres")).moves_search_path; };
+  for (const char* sql :
+       {"set local search_path to a", "SET schema 'a'", "use a", "select 1; use schema a",
+        "select set_config('search_path', 'a', true)", "alter session set search_path = 'a'"}) {
+    CHECK_MESSAGE(moves(sql), sql);
+  }
+  for (const char* sql :
+       {"use warehouse big", "set timezone = 'UTC'", "alter table t set schema a", "select schema from t"}) {
+    CHECK_MESSAGE(!moves(sql), sql);
+  }
 }
 
 TEST_CASE("what follows a setting, a string's table or the catalog is not taken to be pure") {

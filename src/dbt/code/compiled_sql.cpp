@@ -17,13 +17,20 @@ bool may_be_start(Instant time, const Artifact& run) {
          (run.generated_at && time <= *run.generated_at && time >= *run.generated_at - kLongestStartUp);
 }
 
+/// `rest` follows the seconds of a time.
+std::string_view zone_of(std::string_view rest) {
+  take_while(rest, [](char c) { return c == '.' || is_digit(c); });
+  const bool has_offset = rest.size() >= 6 && (rest[0] == '+' || rest[0] == '-') && rest[3] == ':';
+  return has_offset ? rest.substr(0, 6) : "Z";
+}
+
 /// The times in `text`, to the second, at which the run may have started.
 std::set<Instant> starts_in(std::string_view text, const Artifact& run) {
   constexpr std::size_t kLength = std::string_view("2027-01-02 13:27:43").size();
   std::set<Instant> starts;
   for (std::size_t at = 0; at + kLength <= text.size(); ++at) {
     if (!is_digit(text[at]) || text[at + 4] != '-') continue;
-    std::string written = std::string(text.substr(at, kLength)) + 'Z';
+    std::string written = std::string(text.substr(at, kLength)).append(zone_of(text.substr(at + kLength)));
     written[10] = 'T';
     if (const auto time = parse_instant(written); time && may_be_start(*time, run)) starts.insert(*time);
   }

@@ -12,15 +12,19 @@ namespace ods::dbt {
 /// Something that a template can do besides turning its own text into SQL.
 enum class Effect : std::uint8_t {
   RunsStatements,
-  LooksUpRelation,  ///< Its columns, or whether it exists.
-  NamesRelation,    ///< Makes up a relation that is not a `ref`, a `source` or `this`.
-  ReadsCatalog,     ///< Can ask about any relation at all.
-  ListsTables,      ///< Can find relations whose names it does not know. It then reads the catalog too.
-  PassesItself,     ///< Hands `this`, or a part of it, to a call.
-  NamesNodeField,   ///< `meta` or the like, of anything. dbt hands the node to the macros that it calls.
-  ReadsVariable,    ///< `var` or `env_var`.
-  ReadsNode,        ///< More of `model` or `config` than shapes its rows.
-  ReadsTemplate,    ///< `raw_code` or `checksum`, of `model` or `graph`.
+  LooksUpRelation,    ///< Its columns, or whether it exists.
+  NamesRelation,      ///< Makes up a relation that is not a `ref`, a `source` or `this`.
+  ReadsCatalog,       ///< Can ask about any relation at all.
+  ListsTables,        ///< Can find relations whose names it does not know. It then reads the catalog too.
+  PassesItself,       ///< Hands `this`, or a part of it, to a call.
+  NamesItself,        ///< Uses `this` in any other way.
+  HoldsCatalogQuery,  ///< Some of its text would read the catalog if it were run, as `describe` does.
+  HoldsSetting,       ///< Some of its text would change a setting of the warehouse.
+  NamesNodeField,     ///< `meta` or the like, of anything. dbt hands the node to the macros that it calls.
+  ReadsVariable,      ///< `var` or `env_var`.
+  ReadsNode,          ///< More of `model` or `config` than shapes its rows.
+  ReadsTemplate,      ///< `raw_code` or `checksum`, of `model` or `graph`.
+  ReadsCompiledSql,
   ReadsGraph,
   ReadsCommand,  ///< What it gives depends on the dbt command or the batch that is running.
   ReadsResults,  ///< Which nodes the run has built.
@@ -57,7 +61,8 @@ struct Effects {
   }
 
   [[nodiscard]] bool looks_itself_up() const {
-    return has(Effect::PassesItself) && (has(Effect::LooksUpRelation) || has(Effect::ReadsCatalog));
+    if (has(Effect::PassesItself)) return has(Effect::LooksUpRelation) || has(Effect::ReadsCatalog);
+    return has(Effect::NamesItself) && has(Effect::ReadsCatalog) && has(Effect::RunsStatements);
   }
 
   [[nodiscard]] bool reads_outside_catalog() const {

@@ -29,6 +29,7 @@ void FootprintBuilder::add_names(const sql::Reading& reading) {
     if (!is_own(name)) writes_.insert(name);
   }
   resets_.insert(reading.resets.begin(), reading.resets.end());
+  moves_search_path_ |= reading.moves_search_path;
 }
 
 void FootprintBuilder::add_whole(const sql::Reading& reading) {
@@ -39,7 +40,7 @@ void FootprintBuilder::add_whole(const sql::Reading& reading) {
   footprint.computes_with_stamp |= reading.computes_with_input_stamp;
 }
 
-void FootprintBuilder::add_statement(const sql::Reading& reading) {
+void FootprintBuilder::add_statement(const sql::Reading& reading, bool precedes_build) {
   const bool writes_self =
       std::ranges::any_of(reading.writes, [&](const std::string& name) { return is_self(name); });
   // The log cuts short the statements that load a seed, and dbt itself refreshes a materialized view.
@@ -58,14 +59,28 @@ void FootprintBuilder::add_statement(const sql::Reading& reading) {
   own_rows.is_changed_by_hooks |= writes_self;
   const bool reads_self =
       std::ranges::any_of(reading.reads, [&](const std::string& name) { return is_self(name); });
-  own_rows.is_copied_by_hooks |= reads_self && !writes_self && !reading.writes.empty();
+  own_rows.is_copied_first |= precedes_build && reads_self && !writes_self && !reading.writes.empty();
   own_rows.use.reloads_last_rows |= reading.writes.empty() && reads_self &&
                                     templates_.reach(node_).rendering.effects.has(Effect::RunsStatements) &&
                                     storage == Storage::Accumulating &&
                                     !appends(runner, templates_.text(node_));
 }
 
+void FootprintBuilder::add_triggers() {
+  for (const std::string& name : writes_) {
+    if (!name.ends_with(gate::kCall)) functions_.insert(name + std::string(gate::kTriggers));
+  }
+  if (storage_of(project_.nodes[node_]) == Storage::Accumulating)
+    functions_.insert(self_ + std::string(gate::kTriggers));
+}
+
 gate::Footprint FootprintBuilder::finish() && {
+  const auto lacks_database = [](const std::string& name) { return std::ranges::count(name, '.') < 2; };
+  if (moves_search_path_ && footprint.unseen.empty() &&
+      (std::ranges::any_of(reads_, lacks_database) || std::ranges::any_of(functions_, lacks_database))) {
+    footprint.unseen = "whatever its own search path leads to";
+  }
+  if (survey_ != nullptr && survey_->traits.lists_triggers) add_triggers();
   // What it writes to is compared with how it left it, and what is not rendered cannot be named.
   const auto keep = [&](gate::Names& names, std::vector<std::string>& list) {
     for (const std::string& name : names) {

@@ -19,7 +19,7 @@ class FootprintBuilder {
   void add_whole(const sql::Reading& reading);
 
   /// A statement of a hook, or of a query that the template ran.
-  void add_statement(const sql::Reading& reading);
+  void add_statement(const sql::Reading& reading, bool precedes_build);
 
   [[nodiscard]] gate::Footprint finish() &&;
 
@@ -27,6 +27,7 @@ class FootprintBuilder {
   OwnRows own_rows;
 
  private:
+  void add_triggers();
   [[nodiscard]] bool is_self(std::string_view name) const;
   [[nodiscard]] bool is_own(std::string_view name) const;
   [[nodiscard]] bool is_declared(std::string_view name);
@@ -43,6 +44,7 @@ class FootprintBuilder {
   gate::Names writes_;
   gate::Names resets_;
   gate::Names functions_;
+  bool moves_search_path_ = false;
 };
 
 }  // namespace ods::dbt

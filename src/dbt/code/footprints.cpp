@@ -17,13 +17,22 @@ bool is_of_materialization(std::string_view statement, const std::string* compil
          (compiled != nullptr && contains(statement, trim(*compiled)));
 }
 
+bool has_word(std::string_view text, std::string_view word) {
+  for (auto at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
+    const std::size_t end = at + word.size();
+    if ((at == 0 || !is_word_char(text[at - 1])) && (end == text.size() || !is_word_char(text[end])))
+      return true;
+  }
+  return false;
+}
+
 /// Where a stamp tells one row from another, each run adds rows.
 void judge_stamps(FootprintBuilder& builder, const Node& node, const NodeText& text,
                   std::span<const std::string> input_stamps) {
   gate::Footprint& footprint = builder.footprint;
-  const bool keeps_stamps =
-      node.type == ResourceType::Snapshot || (appends(node, text) && !builder.own_rows.use.skips_loaded_rows);
-  const auto is_key = [&](const std::string& column) { return contains(text.recipe->unique_key, column); };
+  const std::optional<std::string>& matched_on = text.recipe->matched_on;
+  const bool keeps_stamps = !matched_on || (appends(node, text) && !builder.own_rows.use.skips_loaded_rows);
+  const auto is_key = [&](const std::string& column) { return matched_on && has_word(*matched_on, column); };
   if (footprint.has_stamp && (keeps_stamps || std::ranges::any_of(footprint.stamps, is_key))) {
     footprint.clock = sql::Clock::Instant;
   }
@@ -55,15 +64,6 @@ void add_settings(FootprintBuilder& builder, const Recipe& recipe, const gate::C
 bool has_table(const gate::Survey* survey, const std::string& relation) {
   const gate::Observation* seen = survey != nullptr ? gate::find_in(survey->relations, relation) : nullptr;
   return seen != nullptr && seen->kind == gate::RelationKind::Table;
-}
-
-/// A template or hook that asks whether its own table exists may act on what this build left there.
-bool finds_other_self_next(const Node& node, const NodeReach& reach, const OwnRows& rows, bool had_table) {
-  const bool asks_in_hooks = reach.hooks.effects.looks_itself_up();
-  const Storage storage = storage_of(node);
-  if (!node.is_table() || (storage != Storage::Table && storage != Storage::Accumulating)) return false;
-  return had_table ? asks_in_hooks && rows.is_copied_by_hooks
-                   : asks_in_hooks || reach.rendering.effects.looks_itself_up();
 }
 
 }  // namespace
@@ -143,9 +143,9 @@ void Footprints::add_side_effects(FootprintBuilder& builder, NodeIndex node, con
                              .is_run_literal = run_literals(effects, records.manifest.project.artifact)};
   const auto hooks =
       text.recipe->hook_time ? std::span(&text.recipe->jinja, 1) : std::span(text.recipe->hooks);
-  for (const std::string& hook : hooks) {
-    if (const Skeleton skeleton = skeleton_of(hook, text.relation_name); skeleton.is_exact) {
-      builder.add_statement(code_.read(skeleton.sql, setting));
+  for (std::size_t place = 0; place < hooks.size(); ++place) {
+    if (const Skeleton skeleton = skeleton_of(hooks[place], text.relation_name); skeleton.is_exact) {
+      builder.add_statement(code_.read(skeleton.sql, setting), place < text.recipe->pre_hooks);
     }
   }
   if (!needs_log(node)) return;
@@ -169,6 +169,7 @@ void Footprints::add_logged(FootprintBuilder& builder, NodeIndex node, const Sta
   const NodeText& text = templates_.text(node);
   std::vector<NodeIndex> runners = ancestors_.inlined_parents(node);
   runners.push_back(node);
+  bool is_built = false;
   for (const NodeIndex runner : runners) {
     const auto* statements = gate::find_in(log, project_.nodes[runner].unique_id);
     for (const std::string& statement :
@@ -178,8 +179,9 @@ void Footprints::add_logged(FootprintBuilder& builder, NodeIndex node, const Sta
         builder.add_whole(reading);
       } else if (!text.recipe->hook_time && is_of_materialization(statement, compiled)) {
         builder.add_names(reading);
+        is_built |= compiled != nullptr && contains(statement, trim(*compiled));
       } else {
-        builder.add_statement(reading);
+        builder.add_statement(reading, !is_built && compiled != nullptr);
       }
     }
   }
@@ -208,8 +210,8 @@ bool Footprints::add_compiled(FootprintBuilder& builder, NodeIndex node, const s
   return saw_run_literal;
 }
 
-gate::Footprint Footprints::of_run(NodeIndex node, const RunRecords& records,
-                                   std::span<const std::string> input_stamps, bool is_full_refresh) {
+void Footprints::add_to_result(gate::NodeResult& result, NodeIndex node, const RunRecords& records,
+                               std::span<const std::string> input_stamps, bool is_full_refresh) {
   const Node& ran = project_.nodes[node];
   const NodeText& text = templates_.text(node);
   const gate::Code& code = code_.nodes[node];
@@ -239,23 +241,26 @@ gate::Footprint Footprints::of_run(NodeIndex node, const RunRecords& records,
   footprint.follows_data |= code.traits->template_clock != sql::Clock::None ||
                             (saw_run_literal && footprint.clock != sql::Clock::None);
 
-  const bool had_table = has_table(records.survey, code.traits->relation);
   if (ran.materialized == "incremental" && !text.recipe->batch) {
     // The branch for later builds is not in the SQL of the first.
     const Skeleton skeleton = skeleton_of(text.recipe->jinja, text.relation_name);
     builder.own_rows.use.add(code_.read(skeleton.sql, setting).self_use);
-    if (is_full_refresh || !had_table) {
+    if (is_full_refresh || !has_table(records.survey, code.traits->relation)) {
       note_next_branches(builder.own_rows, skeleton, templates_.reach(node));
     }
   }
-  footprint.repeats =
-      records.survey != nullptr
-          ? may_repeat(ran, text, builder.own_rows) ||
-                finds_other_self_next(ran, templates_.reach(node), builder.own_rows, had_table)
-          : ran.materialized == "incremental" && builder.own_rows.use.limits_load &&
-                effects.has(Effect::AsksIfIncremental);
+  footprint.repeats = records.survey != nullptr
+                          ? may_repeat(ran, text, builder.own_rows)
+                          : ran.materialized == "incremental" && builder.own_rows.use.limits_load &&
+                                effects.has(Effect::AsksIfIncremental);
   judge_stamps(builder, ran, text, input_stamps);
-  return std::move(builder).finish();
+  result.looks_itself_up =
+      effects.looks_itself_up() || templates_.reach(node).hooks.effects.looks_itself_up();
+  if (records.survey != nullptr && records.survey->traits.scans_are_free && !footprint.repeats) {
+    if (auto probe = probe_for_null_keys(ran, text, builder.own_rows))
+      result.null_keys = Shared(std::move(*probe));
+  }
+  result.footprint = std::move(builder).finish();
 }
 
 void Footprints::complete(gate::Run& run, const RunRecords& records, const gate::Environment& recorded) {
@@ -270,11 +275,11 @@ void Footprints::complete(gate::Run& run, const RunRecords& records, const gate:
     if (is_recorded && result != run.results.end() && result->second.outcome != gate::Outcome::Skipped &&
         result->second.outcome != gate::Outcome::Untouched) {
       result->second.sql = hash_compiled(templates_, node, *code_.nodes[node].traits, records.manifest);
-      footprint = &(result->second.footprint =
-                        of_run(node, records,
-                               code_.nodes[node].traits->tested_model ? std::vector<std::string>()
-                                                                      : std::vector(own.begin(), own.end()),
-                               run.is_full_refresh));
+      add_to_result(result->second, node, records,
+                    code_.nodes[node].traits->tested_model ? std::vector<std::string>()
+                                                           : std::vector(own.begin(), own.end()),
+                    run.is_full_refresh);
+      footprint = &result->second.footprint;
     } else if (const gate::Build* last = gate::last_build(recorded, ran)) {
       footprint = &*last->footprint;
     }

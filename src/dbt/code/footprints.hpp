@@ -33,8 +33,8 @@ class Footprints {
   void complete(gate::Run& run, const RunRecords& records, const gate::Environment& recorded);
 
  private:
-  gate::Footprint of_run(NodeIndex node, const RunRecords& records, std::span<const std::string> input_stamps,
-                         bool is_full_refresh);
+  void add_to_result(gate::NodeResult& result, NodeIndex node, const RunRecords& records,
+                     std::span<const std::string> input_stamps, bool is_full_refresh);
   /// Returns whether a literal of the SQL holds the run's id or start time.
   bool add_compiled(FootprintBuilder& builder, NodeIndex node, const std::string& compiled,
                     sql::Setting setting, const Artifact& run) const;

@@ -23,7 +23,7 @@ bool is_pure_name(std::string_view name) {
       "print "
       "diff_of_two_dicts local_md5 project_name dbt_version validation try_or_compiler_error execute "
       "database "
-      "schema column env ref function metric api sql sql_now compiled_code pre_hooks post_hooks "
+      "schema column env ref function metric api sql_now pre_hooks post_hooks "
       "load_result store_result store_raw_result _sql_results load_agate_table write context_macro_stack "
       "_dbt_generic_test_kwargs doc debug");
   return pure.contains(name);
@@ -63,6 +63,11 @@ bool is_descriptive_attribute(std::string_view attribute) {
   return descriptive.contains(attribute);
 }
 
+std::optional<std::string_view> flag_read_by_macro(std::string_view name) {
+  if (name == "should_full_refresh") return "full_refresh";
+  return name == "should_store_failures" ? std::optional("store_failures") : std::nullopt;
+}
+
 std::optional<Effects> known_effects_of_macro(std::string_view name) {
   Effects effects;
   if (is_one_of(name, std::array{"run_query", "statement"})) {
@@ -72,7 +77,9 @@ std::optional<Effects> known_effects_of_macro(std::string_view name) {
     effects.add(Effect::LooksUpRelation);
   } else if (name == "is_incremental") {
     effects.add(Effect::AsksIfIncremental);
-  } else if (!is_one_of(name, std::array{"should_full_refresh", "should_store_failures", "noop_statement"})) {
+  } else if (name == "should_store_failures") {
+    effects.add(Effect::ReadsCommand);
+  } else if (name != "should_full_refresh" && name != "noop_statement") {
     return std::nullopt;
   }
   return effects;

@@ -27,4 +27,7 @@ namespace ods::dbt {
 /// For those of dbt's own macros whose text would make them seem to do more than they do.
 [[nodiscard]] std::optional<Effects> known_effects_of_macro(std::string_view name);
 
+/// The one of dbt's flags that such a macro gives.
+[[nodiscard]] std::optional<std::string_view> flag_read_by_macro(std::string_view name);
+
 }  // namespace ods::dbt

@@ -122,6 +122,8 @@ class KeyMaker {
     // It can define what any model's SQL means, as by creating a function.
     started_with_.macros = hash_of(started_with_.macros, text.recipe->jinja, own.macros);
     started_with_.values = hash_of(started_with_.values, own.values);
+    // What else it makes from the graph is a table or a function, and those are measured.
+    if (reach.rendering.effects.has(Effect::HoldsSetting)) started_with_.macros += more.macros;
     add_named(start_ingredients_, reach.rendering);
   }
 
@@ -181,7 +183,7 @@ class KeyMaker {
   /// How a parent shows in a node's SQL.
   [[nodiscard]] Hash as_parent(NodeIndex parent, bool is_inlined) const {
     const NodeText& text = templates_.text(parent);
-    const Hash own = hash_of(project_.nodes[parent].unique_id, text.relation_name, text.recipe->event_time,
+    const Hash own = hash_of(project_.nodes[parent].unique_id, text.relation_name, text.recipe->for_readers,
                              is_inlined ? renderings_[parent] : 0);
     const auto deferred = code_.deferred_to.find(parent);
     return deferred == code_.deferred_to.end() ? own : hash_of(own, deferred->second);
@@ -195,7 +197,7 @@ class KeyMaker {
     Code& code = code_.nodes[index];
 
     const bool is_seed = node.type == ResourceType::Seed;
-    const auto content = is_seed && !text.content ? hash_seed_(index) : text.content;
+    const auto content = is_seed && hash_seed_ ? hash_seed_(index) : text.content;
     code.key.text = hash_of<CodeHash>(text.recipe->jinja, content.value_or(CodeHash{}));
     if (is_seed) {
       if (content) code.key.rendering = code.key.text;
@@ -235,6 +237,17 @@ class KeyMaker {
         effects.has(Effect::RunsStatements) || traits.template_clock != sql::Clock::None || node.is_python;
   }
 
+  /// No SQL shows which version of a model a hook's `ref` gives.
+  [[nodiscard]] Hash refs_of_hooks(NodeIndex index) const {
+    const auto has_jinja = [](const std::string& hook) { return contains(hook, "{"); };
+    if (std::ranges::none_of(templates_.text(index).recipe->hooks, has_jinja)) return 0;
+    Hash hash = 0;
+    for (const NodeIndex parent : project_.nodes[index].parents) {
+      hash += static_cast<Hash>(templates_.text(parent).recipe->for_readers);
+    }
+    return hash;
+  }
+
   void add_hooks(NodeIndex index, Traits& traits, Setup& setup) {
     const NodeReach& reach = templates_.reach(index);
     gate::Uses uses{start_ingredients_};
@@ -250,13 +263,14 @@ class KeyMaker {
     const Values::Hashes hooks = values_.of_parts(reach.hooks);
     const Values::Hashes machinery = values_.of_parts(reach.machinery);
     const Values::Hashes more = values_.of_effects(effects, index, uses.ingredients);
-    setup.macros = hash_of<CodeHash>(hooks.macros, machinery.macros, more.macros, started_with_.macros,
-                                     values_.of_dbt(uses.ingredients));
+    setup.macros = hash_of<CodeHash>(hooks.macros + refs_of_hooks(index), machinery.macros, more.macros,
+                                     started_with_.macros, values_.of_dbt(uses.ingredients));
     traits.template_clock = std::max(traits.template_clock, effects.whole_clock());
     uses.unknown = effects.unknown;
     if (context_ != nullptr) {
-      setup.values = hash_of<CodeHash>(hooks.values, machinery.values, more.values, started_with_.values,
-                                       values_.of_target(uses.ingredients));
+      const Hash sql = reach.hooks.effects.has(Effect::ReadsCompiledSql) ? renderings_[index] : 0;
+      setup.values = hash_of<CodeHash>(hooks.values + sql, machinery.values, more.values,
+                                       started_with_.values, values_.of_target(uses.ingredients));
       if (hooks.lacks_value || machinery.lacks_value || more.lacks_value) {
         uses.unknown = kNotSurveyed;
       }

@@ -8,7 +8,7 @@
 
 namespace ods::dbt {
 
-/// The content of a seed that was too large for dbt to hash; empty if it cannot be known.
+/// The content of a seed, as far as its checksum and its file show it; empty if it cannot be known.
 using HashSeed = std::function<std::optional<CodeHash>(NodeIndex)>;
 
 /// Each node's key, and what else the gate must know of its code. Without `context`, a key lacks the parts

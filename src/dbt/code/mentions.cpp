@@ -6,7 +6,9 @@
 #include <optional>
 
 #include "core/text.hpp"
+#include "dbt/code/held_sql.hpp"
 #include "dbt/code/jinja_context.hpp"
+#include "dbt/code/jinja_time.hpp"
 #include "dbt/code/local_names.hpp"
 #include "dbt/read/node_text.hpp"
 
@@ -14,14 +16,6 @@ namespace ods::dbt {
 namespace {
 
 using Kind = JinjaToken::Kind;
-
-bool mentions_catalog(std::string_view sql) {
-  const std::string lower = to_lower(sql);
-  constexpr std::array kWords{"information_schema", "pg_catalog",    "pg_class",       "pg_tables",
-                              "pg_attribute",       "duckdb_tables", "duckdb_columns", "show tables",
-                              "show columns",       "show schemas"};
-  return std::ranges::any_of(kWords, [&](std::string_view word) { return contains(lower, word); });
-}
 
 std::string unescaped(std::string_view text) {
   std::string plain;
@@ -41,7 +35,9 @@ class MentionFinder {
         locals_(find_local_names(tokens_)),
         vocabulary_(vocabulary),
         found_(found),
-        nested_(nested) {}
+        nested_(nested) {
+    found_.effects.add(effects_of_held_sql(jinja, tokens_));
+  }
 
   void run() {
     if (!tokens_.is_whole) add_unknown("Jinja that is not closed");
@@ -154,13 +150,21 @@ class MentionFinder {
     if (is_package ? !tokens_[at_ + 1].is(".") : !vocabulary_.has_known_context) add_unknown(name);
   }
 
+  [[nodiscard]] bool gives_date(std::string_view method) const {
+    if (method == "today" && tokens_[at_ - 2].is_name("date")) return true;
+    std::size_t first = at_;
+    while (tokens_[first - 1].is(".")) first -= 2;
+    return tokens_[at_ + 1].is("(") && tokens_[at_ + 2].is(")") && is_cut_to_date(tokens_, first, at_ + 3);
+  }
+
   void read_attribute(std::string_view name) {
     Effects& effects = found_.effects;
     if (is_one_of(name, std::array{"now", "utcnow", "today"}) && !is_in_message_) {
-      effects.add(name == "today" && tokens_[at_ - 2].is_name("date") ? Effect::AsksForTheDate
-                                                                      : Effect::AsksForTheTime);
+      effects.add(gives_date(name) ? Effect::AsksForTheDate : Effect::AsksForTheTime);
     }
-    if (is_one_of(name, std::array{"Relation", "incorporate", "replace_path"})) {
+    // dbt_utils asks the class for a prefix, to tell whether a `ref` is ephemeral.
+    if (is_one_of(name, std::array{"Relation", "incorporate", "replace_path"}) &&
+        !tokens_[at_ + 2].is_name("add_ephemeral_prefix")) {
       effects.add(Effect::NamesRelation);
     }
     if (is_one_of(name, std::array{"raw_code", "raw_sql", "checksum"})) effects.add(Effect::ReadsTemplate);
@@ -191,6 +195,8 @@ class MentionFinder {
       if (!tokens_[at_ + 2].text.starts_with("raise_")) effects.add(Effect::Warns);
     } else if (is_one_of(name, std::array{"results", "schemas", "database_schemas"})) {
       if (!locals_.hide(name, at_)) effects.add(Effect::ReadsResults);
+    } else if (name == "sql" || name == "compiled_code") {
+      if (!locals_.hide(name, at_)) effects.add(Effect::ReadsCompiledSql);
     } else if (is_open_ended(name)) {
       read_open_ended(name);
     } else {
@@ -203,9 +209,9 @@ class MentionFinder {
   void read_relation(std::string_view name) {
     const JinjaToken& before = tokens_[at_ - 1];
     if (name == "this") {
-      if (!is_in_message_ && (before.is("(") || before.is(",") || before.is("="))) {
-        found_.effects.add(Effect::PassesItself);
-      }
+      if (is_in_message_) return;
+      found_.effects.add(before.is("(") || before.is(",") || before.is("=") ? Effect::PassesItself
+                                                                            : Effect::NamesItself);
     } else if (tokens_[at_ + 1].is("(") || !locals_.hide(name, at_)) {
       const bool is_plain =
           tokens_[at_ + 1].is("(") && tokens_[at_ + 3].is(",") && tokens_[at_ + 4].kind == Kind::String;
@@ -265,6 +271,10 @@ class MentionFinder {
     if (name == "config" && tokens_[at_ + 1].is("(")) return;
     const auto member = member_of(at_);
     if (name == "model" && (!member || member == "batch")) found_.effects.add(Effect::ReadsCommand);
+    if (name == "model" && !is_in_message_ && (member == "alias" || member == "name")) {
+      found_.effects.add(Effect::PassesItself);
+    }
+    if (member == "compiled_code" || member == "compiled_sql") found_.effects.add(Effect::ReadsCompiledSql);
     if (member == "raw_code" || member == "checksum" || (name == "model" && !member)) {
       found_.effects.add(Effect::ReadsTemplate);
     }
@@ -278,24 +288,9 @@ class MentionFinder {
   /// Printed whole, it shows in the SQL, where its use can be judged. Jinja could do anything else with it.
   void read_run(std::string_view name) {
     if (is_in_message_) return;
-    std::size_t end = at_ + 1;
-    const bool is_formatted = tokens_[end].is(".") && tokens_[end + 1].is_name("strftime");
-    const std::string_view format = is_formatted ? literal_at(end + 3).value_or("") : "";
-    const bool is_date =
-        is_formatted ? !format.empty() && format.find_first_not_of("%Ymd-/_ ") == std::string_view::npos
-                     : tokens_[end].is(".") && tokens_[end + 1].is_name("date");
-    if (is_date) {
+    if (is_cut_to_date(tokens_, at_, at_ + 1)) {
       found_.effects.clock = std::max(found_.effects.clock, sql::Clock::Date);
-      return;
-    }
-    if (format.starts_with("%Y-%m-%d") && format.substr(8).find("%H:%M:%S") == 1) end += 5;
-    if (tokens_[end + 1].is_name("isoformat") && tokens_[end + 3].is(")")) end += 4;
-    if (tokens_[end].is("|") && tokens_[end + 1].is_name("string")) end += 2;
-
-    const auto is_edge = [](const JinjaToken& token) {
-      return token.kind == Kind::OpenPrint || token.kind == Kind::Close || token.is("~");
-    };
-    if (only_prints_ && is_edge(tokens_[at_ - 1]) && is_edge(tokens_[end])) {
+    } else if (only_prints_ && is_printed_whole(tokens_, at_, at_ + 1)) {
       found_.effects.add(name == "invocation_id" ? Effect::PrintsRunId : Effect::PrintsRunStart);
     } else {
       found_.effects.clock = sql::Clock::Instant;
@@ -319,10 +314,6 @@ Mentions find_mentions(std::string_view jinja, const Vocabulary& vocabulary) {
   Mentions found;
   std::vector<std::string> nested;
   MentionFinder(jinja, vocabulary, found, nested).run();
-  if (mentions_catalog(jinja)) {
-    found.effects.add(Effect::ReadsCatalog);
-    found.effects.add(Effect::ListsTables);
-  }
   // A string need not be Jinja at all, and is shorter than the text around it.
   while (!nested.empty()) {
     const std::string text = std::move(nested.back());

@@ -186,6 +186,9 @@ void Reaches::enter(Visit& visit, Use use, std::string_view package) {
   if (use == Use::Machinery && entry.name.ends_with("set_query_tag")) return;
   const auto known = entry.part || use == Use::Machinery ? std::nullopt : known_effects_of_macro(entry.name);
   if (entry.part || use == Use::Template) visit.closure.effects = known.value_or(mentions_of(entry).effects);
+  if (const auto flag = known ? flag_read_by_macro(entry.name) : std::nullopt) {
+    visit.next.push_back(&visit_of(value(std::string(kFlag).append(*flag)), use, package));
+  }
   if (known) return;
   for (Entry* named : named_by(mentions_of(entry), package, &entry)) {
     visit.next.push_back(&visit_of(*named, use, package));

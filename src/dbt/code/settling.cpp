@@ -1,5 +1,7 @@
 #include "dbt/code/settling.hpp"
 
+#include <fmt/format.h>
+
 #include <array>
 
 #include "core/materialization.hpp"
@@ -14,12 +16,29 @@ bool appends(const Node& node, const NodeText& text) {
           is_one_of(text.recipe->strategy, std::array{"", "default", "merge", "delete+insert"}));
 }
 
+std::optional<gate::Probe> probe_for_null_keys(const Node& node, const NodeText& text, const OwnRows& rows) {
+  const bool offers_rows_again = !rows.use.skips_loaded_rows || rows.use.reloads_last_rows;
+  if (storage_of(node) != Storage::Accumulating || text.recipe->unique_key.empty() || text.recipe->batch ||
+      appends(node, text) || !offers_rows_again) {
+    return std::nullopt;
+  }
+  std::string sql = fmt::format("select 1 as found from {} where 1 = 0", text.relation_name);
+  for (const std::string& key : text.recipe->unique_key) {
+    const bool is_expression = key.find_first_of("('\"") != std::string::npos;
+    for (const std::string_view part : is_expression ? std::vector<std::string_view>{key} : split(key, ',')) {
+      sql += fmt::format(" or ({}\n) is null", part);
+    }
+  }
+  return gate::Probe{sql + " limit 1"};
+}
+
 bool may_repeat(const Node& node, const NodeText& text, const OwnRows& rows) {
   const sql::SelfUse& use = rows.use;
   const bool has_lower_bound = use.skips_loaded_rows || use.reloads_last_rows;
   const bool reads_itself = has_lower_bound || use.computes_with_them;
   const Storage storage = storage_of(node);
   if (storage == Storage::Custom) return node.type == ResourceType::Model;
+  if (rows.is_copied_first && storage != Storage::View) return true;
   if (storage != Storage::Accumulating) return reads_itself && storage != Storage::View;
   if (rows.is_changed_by_hooks || rows.runs_other_hooks_next) return true;
   if (text.recipe->batch) return false;
@@ -29,6 +48,7 @@ bool may_repeat(const Node& node, const NodeText& text, const OwnRows& rows) {
       "", "default", "append", "merge", "delete+insert", "insert_overwrite", "replace_where"};
   if (!is_one_of(text.recipe->strategy, kOfDbt) || (use.limits_load && reads_itself)) return true;
   if (appends(node, text)) return !use.skips_loaded_rows || use.reloads_last_rows || use.computes_with_them;
+  if (text.recipe->has_own_merge && (!use.skips_loaded_rows || use.reloads_last_rows)) return true;
   if (use.reloads_last_rows) {
     // One that computes from the rows before those that it reloads is written to give what a full build
     // would.

@@ -81,15 +81,24 @@ NodeReach Templates::find_reach(NodeIndex node) {
       reach.machinery.closures = reaches_.of_everything().closures;
     }
   } else if (!added.is_ephemeral()) {
-    for (const std::string& hook : own.recipe->hooks) {
-      reach.hooks.add(reaches_.of_text(hook, added.package()));
-    }
+    reach.hooks = hooks_of(added, own);
     reach.machinery = machinery_of(added, own);
   }
   for (Reach* part : {&reach.rendering, &reach.hooks}) {
     if (part->effects.has(Effect::LooksUpRelation) && names_other_source(added, *part)) {
       part->effects.add(Effect::NamesRelation);
     }
+    if (part->effects.has(Effect::HoldsCatalogQuery) && part->effects.has(Effect::RunsStatements)) {
+      part->effects.add(Effect::ReadsCatalog);
+    }
+  }
+  return reach;
+}
+
+Reach Templates::hooks_of(const Node& node, const NodeText& text) {
+  Reach reach;
+  for (const auto* texts : {&text.recipe->hooks, &text.recipe->late_settings}) {
+    for (const std::string& jinja : *texts) reach.add(reaches_.of_text(jinja, node.package()));
   }
   return reach;
 }

@@ -40,6 +40,7 @@ class Templates {
  private:
   NodeReach find_reach(NodeIndex node);
   [[nodiscard]] bool names_other_source(const Node& node, const Reach& reach) const;
+  Reach hooks_of(const Node& node, const NodeText& text);
   const Reach& machinery_of(const Node& node, const NodeText& text);
 
   const Manifest& manifest_;

@@ -107,7 +107,7 @@ Values::Values(const Templates& templates, const Context* context)
     sums_.push_back(sums);
   }
   const Manifest& manifest = templates.manifest();
-  Hash graph = 0;
+  Hash graph = manifest.groups;
   Hash all_templates = 0;
   for (const auto& text : manifest.texts) {
     graph += static_cast<Hash>(text.declared);

@@ -31,9 +31,8 @@ constexpr ArtifactKind kManifest{
 
 class ManifestSections final : public SectionReader {
  public:
-  ManifestSections(const Needs& needs, Texts texts, ProjectBuilder& builder,
-                   std::vector<MacroText>& all_macros)
-      : needs_(needs), texts_(texts), builder_(builder), all_macros_(all_macros), nodes_(needs, texts) {}
+  ManifestSections(const Needs& needs, Texts texts, ProjectBuilder& builder, Manifest& rest)
+      : needs_(needs), texts_(texts), builder_(builder), rest_(rest), nodes_(needs, texts) {}
 
   void entry(const json::Entry& entry) override {
     constexpr std::array<std::string_view, 5> kGraphSections{"exposures", "functions", "metrics",
@@ -45,6 +44,8 @@ class ManifestSections final : public SectionReader {
       add_node(entry);
     } else if (texts_ != Texts::Dropped && section == "macros") {
       macros_.push_back({std::string(entry.key), std::string(entry.value["macro_sql"].string())});
+    } else if (texts_ != Texts::Dropped && section == "groups") {
+      groups_ += hash_text(entry.value.to_json());
     }
   }
 
@@ -54,12 +55,14 @@ class ManifestSections final : public SectionReader {
       nodes_.hashing = {&sql::dialect_of(so_far.at("adapter_type")), so_far.at("invocation_id")};
     }
     builder_.add(nodes_);
-    std::ranges::move(macros_, std::back_inserter(all_macros_));
+    std::ranges::move(macros_, std::back_inserter(rest_.macros));
+    rest_.groups += groups_;
   }
 
   void clear() override {
     nodes_.clear();
     macros_.clear();
+    groups_ = 0;
   }
 
  private:
@@ -84,20 +87,21 @@ class ManifestSections final : public SectionReader {
   const Needs& needs_;
   Texts texts_;
   ProjectBuilder& builder_;
-  std::vector<MacroText>& all_macros_;
+  Manifest& rest_;  ///< For all but the nodes.
   NodeCollector nodes_;
   std::vector<MacroText> macros_;
+  Hash groups_ = 0;
 };
 
 Manifest stream_manifest(const ArtifactLocation& location, const ReadOptions& options, Texts texts) {
   ProjectBuilder builder(options);
-  std::vector<MacroText> macros;
+  Manifest rest;
   ArtifactMetadata metadata = stream_artifact(
       io::File::open(location.path), kManifest,
       {.window_bytes = options.window_bytes,
        .pins_threads = options.pins_threads,
        .threads = options.threads},
-      [&] { return std::make_unique<ManifestSections>(options.needs, texts, builder, macros); });
+      [&] { return std::make_unique<ManifestSections>(options.needs, texts, builder, rest); });
 
   Artifact artifact;
   artifact.path = location.path;
@@ -111,7 +115,8 @@ Manifest stream_manifest(const ArtifactLocation& location, const ReadOptions& op
   artifact.started_at = metadata.started_at;
   artifact.warnings = std::move(metadata.warnings);
   Manifest manifest = std::move(builder).finish(std::move(artifact));
-  manifest.macros = std::move(macros);
+  manifest.macros = std::move(rest.macros);
+  manifest.groups = rest.groups;
   return manifest;
 }
 

@@ -16,6 +16,7 @@ struct Manifest {
   Project project;
   std::vector<NodeText> texts;  ///< One for each node.
   std::vector<MacroText> macros;
+  Hash groups = 0;  ///< They are no nodes, but Jinja's `graph` has them.
 };
 
 /// With the texts of only those nodes that `options` asks for.

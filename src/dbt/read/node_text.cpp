@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 
 #include "core/duration.hpp"
 #include "core/spelling.hpp"
@@ -177,23 +178,60 @@ void add_arguments(Recipe& recipe, Value arguments) {
                 [](const std::string& argument) { return argument.find('{') == std::string::npos; });
 }
 
-void read_settings(Recipe& recipe, const Node& described, Value config) {
-  const auto [pre, pre_alias, post, post_alias, header, incremental, snapshot, unique_key, batch_size,
-              event_time, hours, predicates, updated_at, check_cols, valid_to] =
+/// Adapters have many keys for the parts of a `merge`, and go on adding to them.
+bool is_part_of_merge(std::string_view key) {
+  constexpr std::array kWords{"predicates", "condition", "expressions", "clauses", "matched"};
+  return std::ranges::any_of(kWords, [&](std::string_view word) { return contains(key, word); });
+}
+
+void read_code_in_config(Recipe& recipe, Value config) {
+  for (const auto [key, value] : config.members()) {
+    if (!value.is_set() || !shapes_rows(key) || contains(key, "hook") || key == "sql_header") continue;
+    const std::size_t known = recipe.fragments.size();
+    const bool is_of_merge = is_part_of_merge(key);
+    // These are mostly plain columns.
+    const bool may_compute = is_one_of(key, std::array{"unique_key", "check_cols", "dbt_valid_to_current"}) &&
+                             (value.raw().find_first_of("(:") != std::string_view::npos ||
+                              contains(to_lower(value.raw()), "current_"));
+    if (is_of_merge || may_compute || key == "updated_at" || key == "partitions")
+      add_strings(recipe.fragments, value);
+    recipe.has_own_merge |= is_of_merge && recipe.fragments.size() > known;
+    if (contains(value.raw(), "{{") || contains(value.raw(), "{%")) add_strings(recipe.late_settings, value);
+  }
+}
+
+void read_matching(Recipe& recipe, const Node& described, Value config) {
+  const auto [unique_key, check_cols, updated_at] = config.pick("unique_key", "check_cols", "updated_at");
+  add_strings(recipe.unique_key, unique_key);
+  std::erase(recipe.unique_key, "");
+  const bool compares_all = described.type == ResourceType::Snapshot && recipe.strategy != "timestamp" &&
+                            !(recipe.strategy == "check" && check_cols.is_array());
+  if (compares_all) {
+    recipe.matched_on.reset();
+  } else if (!recipe.unique_key.empty()) {
+    recipe.matched_on =
+        to_lower(fmt::format("{} {} {}", unique_key.text(), check_cols.text(), updated_at.text()));
+  }
+}
+
+void read_settings(Recipe& recipe, const Node& described, Value node, Value config) {
+  const auto [pre, pre_alias, post, post_alias, header, incremental, snapshot, batch_size, event_time,
+              hours] =
       config.pick("pre-hook", "pre_hook", "post-hook", "post_hook", "sql_header", "incremental_strategy",
-                  "strategy", "unique_key", "batch_size", "event_time", "hours_to_expiration",
-                  "incremental_predicates", "updated_at", "check_cols", "dbt_valid_to_current");
-  for (const Value hooks : {pre, pre_alias, post, post_alias, header}) {
-    for (std::string& hook : read_hooks(hooks)) recipe.hooks.push_back(std::move(hook));
-  }
-  for (const Value fragment : {predicates, updated_at}) add_strings(recipe.fragments, fragment);
-  // These are mostly plain columns.
-  for (const Value fragment : {unique_key, check_cols, valid_to}) {
-    if (fragment.raw().find_first_of("(:") != std::string_view::npos) add_strings(recipe.fragments, fragment);
-  }
+                  "strategy", "batch_size", "event_time", "hours_to_expiration");
+  const auto add_hooks = [&](Value hooks) {
+    std::ranges::move(read_hooks(hooks), std::back_inserter(recipe.hooks));
+  };
+  std::ranges::for_each(std::array{pre, pre_alias, header}, add_hooks);
+  recipe.pre_hooks = recipe.hooks.size();
+  std::ranges::for_each(std::array{post, post_alias}, add_hooks);
   recipe.strategy = (described.type == ResourceType::Snapshot ? snapshot : incremental).string();
-  if (unique_key.raw() != "[]") recipe.unique_key = to_lower(unique_key.text());
-  recipe.event_time = CodeHash{hash_value(event_time, 0)};
+  read_code_in_config(recipe, config);
+  read_matching(recipe, described, config);
+  const Value latest_version = described.type == ResourceType::Model ? node["latest_version"] : Value();
+  if (event_time.is_set() || latest_version.is_set()) {
+    recipe.for_readers = CodeHash{hash_values(std::array{event_time, latest_version})};
+  }
 
   using gate::BatchSize;
   constexpr auto kSizes = std::to_array<Spelling<BatchSize>>({{BatchSize::Hour, "hour"},
@@ -314,7 +352,7 @@ NodeText read_node_text(const Node& described, Value node, Value config, Sharer<
     case ResourceType::UnitTest: read_particulars(text, recipe, described, node, config); break;
     default: break;
   }
-  if (described.type != ResourceType::Operation) read_settings(recipe, described, config);
+  if (described.type != ResourceType::Operation) read_settings(recipe, described, node, config);
 
   Hash likeness = hash_of(recipe.jinja, recipe.config);
   for (const std::string& argument : recipe.arguments) likeness = hash_text(argument, likeness);

@@ -22,19 +22,26 @@ enum class Texts : std::uint8_t {
 /// The template and settings of a node. Generic tests of one kind often have the same.
 struct Recipe {
   std::string jinja;
-  std::vector<std::string> hooks;      ///< With its `sql_header`.
-  std::vector<std::string> arguments;  ///< More Jinja that it renders, such as a generic test's.
-  std::vector<std::string> fragments;  ///< SQL in its config and its contract.
-  std::vector<std::string> types;      ///< Those that its contract or its signature names.
-  bool is_empty = false;               ///< dbt passes over an empty file.
+  std::vector<std::string> hooks;          ///< With its `sql_header`.
+  std::size_t pre_hooks = 0;               ///< How many of them come first.
+  std::vector<std::string> late_settings;  ///< Jinja in its config, which a materialization may render.
+  std::vector<std::string> arguments;      ///< More Jinja that it renders, such as a generic test's.
+  std::vector<std::string> fragments;      ///< SQL in its config and its contract.
+  std::vector<std::string> types;          ///< Those that its contract or its signature names.
+  bool is_empty = false;                   ///< dbt passes over an empty file.
   gate::SchemaName schema;
 
   CodeHash config{};
   CodeHash extras{};
-  CodeHash event_time{};  ///< Batches of its readers filter on this.
+  /// What its readers' SQL follows: the `event_time` that batches filter on, and the version that `ref`
+  /// gives. Zero if it has neither.
+  CodeHash for_readers{};
 
   std::string strategy;  ///< Of an incremental model or a snapshot.
-  std::string unique_key;
+  std::vector<std::string> unique_key;
+  /// In lower case, the text that names the columns by which dbt matches rows. Empty for all of them.
+  std::optional<std::string> matched_on = "";
+  bool has_own_merge = false;  ///< Its config says which rows are replaced, or with what.
   std::optional<gate::BatchSize> batch;
   std::optional<Duration> lifetime;
   std::optional<bool> stores_failures;

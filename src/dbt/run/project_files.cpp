@@ -103,4 +103,16 @@ Hash hash_file(const fs::path& path) {
   return hash;
 }
 
+Hash hash_outer_spaces(const fs::path& seed) {
+  const io::File file = io::File::open(seed);
+  io::Buffer whole;
+  while (file.read(whole, kBlock)) {
+  }
+  constexpr std::string_view kSpaces = " \t\r\n\xC2\xA0";
+  const std::string_view text = whole.text().substr(0, whole.text().find_last_not_of("\r\n") + 1);
+  const std::string_view start = text.substr(0, text.find_first_not_of(kSpaces));
+  const std::string_view end = text.substr(text.find_last_not_of(kSpaces) + 1);
+  return start.empty() && end.empty() ? 0 : hash_of(start, end);
+}
+
 }  // namespace ods::dbt

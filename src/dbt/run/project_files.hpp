@@ -21,4 +21,8 @@ struct ProjectFiles {
 
 [[nodiscard]] Hash hash_file(const std::filesystem::path& path);
 
+/// Of the spaces that start and end a seed, which dbt loads but leaves out of its checksum. Zero if it has
+/// none.
+[[nodiscard]] Hash hash_outer_spaces(const std::filesystem::path& seed);
+
 }  // namespace ods::dbt

@@ -42,6 +42,9 @@
     - sql: create macro main.even(x) as x % 2 = 0
     - {sql: create or replace macro main.even(x) as x % 2 = 1, only: [m]}
     - env: {TZ: America/New_York}
+    - sql: create macro raw.floor(x) as x * 2; create view raw.@v as select floor(v) as v from raw.@a
+      files: {models/@viewed.sql: from raw.@v}
+    - {sql: create or replace macro raw.floor(x) as x * 3, only: [viewed]}
 
 - name: casts  # Types that the SQL names.
   sql:
@@ -203,3 +206,101 @@
     models/@m.sql: select raw.@f(1) as v
   steps:
     - sql: create or replace function @util.g(x int) returns int language sql immutable as 'select x * 3'
+
+- name: delegating  # One overload calls another, and other functions and views call them.
+  undeclared: [b]
+  sql:
+    duckdb: |
+      create macro raw.@f(x, r) as x * r;
+      create or replace macro raw.@f(x, r) as x * r * (select max(v) from raw.@b), (x) as raw.@f(x, 2);
+      create macro raw.@g(x) as raw.@f(x) + 1; create view raw.@v as select raw.@f(1) as v
+    postgres: |
+      create function raw.@f(x int, r int) returns int language sql as 'select x * r * (select max(v) from raw.@b)';
+      create function raw.@f(x int) returns int language sql as 'select raw.@f(x, 2)';
+      create function raw.@g(x int) returns int language sql as 'select raw.@f(x) + 1';
+      create view raw.@v as select raw.@f(1) as v
+  files:
+    models/@a.sql: select raw.@f(1) as v
+    models/@m.sql: select raw.@g(1) as v
+    models/@n.sql: select * from raw.@v
+  steps:
+    - only: []
+    - sql: update raw.@b set v = v + 1
+    - only: []
+
+- name: ring  # Two functions call each other, and each reads a table.
+  warehouse: postgres
+  undeclared: [b, c]
+  sql: |
+    create function raw.@f(x int) returns int language plpgsql as
+      'begin if x <= 0 then return (select max(v) from raw.@b); end if; return raw.@g(x - 1); end';
+    create function raw.@g(x int) returns int language plpgsql as
+      'begin if x <= 0 then return (select max(v) from raw.@c); end if; return raw.@f(x - 1); end'
+  files:
+    models/@a.sql: select raw.@f(1) as v
+    models/@m.sql: select raw.@g(1) as v
+  steps:
+    - only: []
+    - sql: update raw.@b set v = v + 1
+    - sql: update raw.@c set v = v + 1
+    - only: []
+
+- name: hookpath  # A hook or a header sets the search path.
+  warehouse: postgres
+  sql: |
+    create schema @util; create table @util.@t as select 1 as v; create table public.@t as select 5 as v;
+    create function @util.@f() returns int language sql as 'select 1'
+  files:
+    models/@m.sql: "{{ config(pre_hook='set local search_path to @util') }} select * from @t"
+    models/@h.sql: "{{ config(sql_header='set local search_path to @util;') }} select @f() as v"
+    models/@plain.sql: "{{ config(pre_hook='set local search_path to @util') }} select 1 as v"
+  steps:
+    - sql: update @util.@t set v = 2; create or replace function @util.@f() returns int language sql as 'select 2'
+      only: [m, h]
+
+- name: triggered  # A hook fills a table whose trigger reads another.
+  warehouse: postgres
+  tables: [a]
+  sql: |
+    create table raw.@rate as select 2 as r; create table main.@out (v bigint);
+    create function raw.@t() returns trigger language plpgsql as
+      'begin new.v := new.v * (select r from raw.@rate); return new; end'
+  files:
+    models/@m.sql: >
+      {{ config(post_hook=['truncate main.@out', 'insert into main.@out select v from {{ this }}']) }}
+      select * from {{ source('raw', '@a') }}
+  steps:
+    - sql: create trigger t before insert on main.@out for each row execute function raw.@t()
+    - only: []
+    - sql: update raw.@rate set r = 3
+
+- name: homonym  # A column has the name of a type that its SQL does not use.
+  tables: [a]
+  sql: create type raw.@state as enum ('new')
+  files:
+    models/@m.sql: select v as @state from {{ source('raw', '@a') }} order by @state
+  steps:
+    - sql:
+        duckdb: drop type raw.@state; create type raw.@state as enum ('new', 'paid')
+        postgres: alter type raw.@state add value 'paid'
+      only: []
+
+- name: tuned  # A function named like a keyword, an extension's setting, and a collation.
+  alone: true
+  warehouse: postgres
+  sql: |
+    create extension pg_trgm;
+    create function public.if(c bool, a int, b int) returns int language sql as 'select 1';
+    create collation raw.@c (provider = icu, locale = 'und-u-ks-level2', deterministic = false)
+  files:
+    models/@chosen.sql: select if(true, 1, 0) as v
+    models/@alike.sql: select 'hello world' % 'hello' as v
+    models/@equal.sql: select 'a' = 'á' collate raw.@c as v
+  steps:
+    - sql: create or replace function public.if(c bool, a int, b int) returns int language sql as 'select 2'
+      only: [chosen]
+    - sql: >
+        do $$ begin execute format('alter database %I set pg_trgm.similarity_threshold = 0.9', current_database()); end $$
+    - sql: |
+        drop collation raw.@c;
+        create collation raw.@c (provider = icu, locale = 'und-u-ks-level1', deterministic = false)
