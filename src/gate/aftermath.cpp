@@ -37,7 +37,7 @@ void Aftermath::complete(NodeIndex node, const NodeResult& result, Footprint& fo
   Catalog& catalog = *after_->catalog();
   if (!code.traits->relation.empty()) {
     traces.seal = catalog.seal(facts_.project.nodes[node], code);
-    footprint.repeats = (footprint.repeats || has_null_keys(node, result)) &&
+    footprint.repeats = (footprint.repeats || (result.offers_rows_again && catalog.has_null_key(code))) &&
                         (run_.is_full_refresh || has_changed_rows(node));
     footprint.repeats |= result.looks_itself_up && has_changed_shape(node, traces.seal);
     check_signal(node);
@@ -64,13 +64,6 @@ void Aftermath::complete(NodeIndex node, const NodeResult& result, Footprint& fo
       }
     }
   }
-}
-
-bool Aftermath::has_null_keys(NodeIndex node, const NodeResult& result) {
-  if (result.null_keys->sql.empty()) return false;
-  const ProbeAnswer* found =
-      after_->catalog()->answer(facts_.project.nodes[node].unique_id, *result.null_keys);
-  return found == nullptr || found->has_rows;
 }
 
 bool Aftermath::has_changed_shape(NodeIndex node, const std::optional<Seal>& now) {

@@ -26,7 +26,6 @@ class Aftermath {
   void remember(Environment& environment);
 
  private:
-  [[nodiscard]] bool has_null_keys(NodeIndex node, const NodeResult& result);
   [[nodiscard]] bool has_changed_shape(NodeIndex node, const std::optional<Seal>& now);
   [[nodiscard]] bool has_changed_rows(NodeIndex node);
   void check_signal(NodeIndex node);

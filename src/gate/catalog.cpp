@@ -121,6 +121,15 @@ const ProbeAnswer* Catalog::answer(const std::string& name, const Probe& probe) 
   return found;
 }
 
+bool Catalog::has_null_key(const Code& code) {
+  const Traits& traits = *code.traits;
+  if (traits.key_words.empty() || (survey_.target && !survey_.traits.scans_are_free)) return false;
+  const std::string name = "the key of " + traits.relation;
+  const ProbeAnswer* found = answer(name, {.sql = traits.relation, .nulls_in = traits.key_words});
+  if (unanswered_.probes.contains(name)) ask_for_schema_of(traits.relation);
+  return found == nullptr || found->has_rows;
+}
+
 std::optional<Seal> Catalog::seal(std::string_view name) {
   if (name.ends_with(kCall)) {
     name.remove_suffix(kCall.size());

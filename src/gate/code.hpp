@@ -100,6 +100,7 @@ struct Traits {
   std::optional<NodeIndex> tested_model{};  ///< For a unit test.
   std::optional<Duration> lifetime{};       ///< The warehouse drops its table this long after a build.
   std::shared_ptr<const SourceProbes> probes{};
+  std::vector<std::string> key_words{};  ///< Those that may name a column by which its rows are replaced.
 
   bool operator==(const Traits&) const = default;
 };

@@ -80,31 +80,38 @@ SurveyRequest needed_to_plan(const Facts& facts, const Environment& recorded, co
   return inputs.catalog()->unanswered();
 }
 
+void ask_for_null_keys(SurveyRequest& request, const Facts& facts, const Environment& recorded,
+                       const std::function<bool(const Node&)>& was_built) {
+  Catalog catalog(*facts.evidence.survey, facts.project, facts.code, recorded);
+  for (NodeIndex index = 0; index < facts.project.nodes.size(); ++index) {
+    if (was_built(facts.project.nodes[index])) catalog.has_null_key(facts.code.nodes[index]);
+  }
+  SurveyRequest more = catalog.unanswered();
+  request.probes.merge(more.probes);
+  request.schemas.merge(more.schemas);
+}
+
 SurveyRequest needed_to_record(const Facts& facts, const Environment& recorded, const Run& run) {
   const Changing nothing;
   Inputs inputs(facts, recorded, nothing);
   NodeSet ran(facts.project.nodes.size());
-  ByName<Probe> null_keys;
   for (NodeIndex index = 0; index < ran.size(); ++index) {
     const Code& code = facts.code.nodes[index];
     const NodeResult* result = find_in(run.results, facts.project.nodes[index].unique_id);
     ran[index] = result != nullptr;
     if (result != nullptr) look_at_footprint(inputs, facts.project.nodes[index], code, result->footprint);
-    if (result != nullptr && result->succeeded() && !result->null_keys->sql.empty()) {
-      null_keys.emplace(facts.project.nodes[index].unique_id, *result->null_keys);
-    }
     // A view may have been dropped with its parent.
     if (is_gated(facts.project.nodes[index]) && !code.traits->relation.empty()) {
       inputs.catalog()->is_listed(code.traits->relation);
     }
   }
   measure_for(inputs, facts, recorded, ran);
-  const Survey& survey = inputs.catalog()->survey();
   SurveyRequest request = inputs.catalog()->unanswered();
   request.probes.clear();  // A source that they measure counts as it was before the run.
-  for (const auto& [name, probe] : null_keys) {
-    if (!survey.probes.contains(name) && !survey.failures.contains(name)) request.probes.emplace(name, probe);
-  }
+  ask_for_null_keys(request, facts, recorded, [&](const Node& node) {
+    const NodeResult* result = find_in(run.results, node.unique_id);
+    return result != nullptr && result->succeeded() && result->offers_rows_again;
+  });
   return request;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "gate/inputs.hpp"
 #include "gate/recorder.hpp"
 
@@ -17,6 +19,10 @@ namespace ods::gate {
 
 /// Measures all that `needed_to_plan` covers, and leaves the results in `inputs`.
 void measure_for(Inputs& inputs, const Facts& facts, const Environment& recorded, const NodeSet& selected);
+
+/// Adds what shows whether the next run of each node that was built would add rows again.
+void ask_for_null_keys(SurveyRequest& request, const Facts& facts, const Environment& recorded,
+                       const std::function<bool(const Node&)>& was_built);
 
 [[nodiscard]] bool is_empty(const SurveyRequest& request);
 

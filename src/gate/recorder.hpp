@@ -15,8 +15,8 @@ struct NodeResult {
   std::chrono::milliseconds took{0};
   std::optional<CodeHash> sql{};  ///< What it ran.
   Footprint footprint{};
-  bool looks_itself_up = false;  ///< Its Jinja may act on whether its relation exists, or on its columns.
-  Shared<Probe> null_keys{};     ///< Gives a row if its next run would add rows again.
+  bool looks_itself_up = false;    ///< Its Jinja may act on whether its relation exists, or on its columns.
+  bool offers_rows_again = false;  ///< Its next run selects some rows that it already has.
 
   [[nodiscard]] bool succeeded() const { return outcome == Outcome::Succeeded || outcome == Outcome::Warned; }
 };

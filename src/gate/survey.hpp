@@ -66,7 +66,7 @@ struct Function {
 struct ProbeAnswer {
   DataHash row{};
   std::optional<Instant> newest;  ///< Its first value, if that is a time.
-  bool has_rows = true;
+  bool has_rows = true;           ///< False only for `Probe::nulls_in`.
 };
 
 /// The dbt process that took the survey.
@@ -123,6 +123,8 @@ struct Probe {
   std::string this_expression{};
   /// If set, `sql` is a relation, and the row is a digest of its rows without these columns.
   std::optional<std::vector<std::string>> digest_without{};
+  /// If not empty, `sql` is a listed table's full name, and there is a row unless these columns have no null.
+  std::vector<std::string> nulls_in{};
 
   bool operator==(const Probe&) const = default;
 };

@@ -51,6 +51,7 @@ struct SelfUse {
   bool reads_earlier_rows = false;  ///< `from self where x < …`, as a running total does to carry on.
 
   void add(const SelfUse& more);
+  [[nodiscard]] bool offers_rows_again() const { return !skips_loaded_rows || reloads_last_rows; }
 };
 
 /// What one or more statements name. It errs toward naming too much. Lists are sorted, without repeats.

@@ -39,6 +39,11 @@ std::string literal(std::string_view text) {
 
 std::string list(const Texts& items) { return fmt::format("[{}]", fmt::join(items, ",")); }
 
+std::string literals(Texts texts) {
+  std::ranges::transform(texts, texts.begin(), literal);
+  return list(texts);
+}
+
 /// dbt refuses to read a secret outside a profile.
 std::string readable_variables(const Names& names) {
   Texts items;
@@ -73,12 +78,9 @@ class Steps {
     Texts items;
     for (const std::string& key : probes) {
       const gate::Probe& probe = request_.probes.at(key);
-      Texts left_out;
-      for (const std::string& column : probe.digest_without.value_or(Texts())) {
-        left_out.push_back(literal(column));
-      }
-      std::string item = list({literal(key), literal(probe.sql), literal(probe.this_expression),
-                               probe.digest_without ? list(left_out) : "null"});
+      std::string item =
+          list({literal(key), literal(probe.sql), literal(probe.this_expression),
+                probe.digest_without ? literals(*probe.digest_without) : "null", literals(probe.nulls_in)});
       if (take_room(item.size() + 1)) items.push_back(std::move(item));
     }
     if (!items.empty()) add("probe", items);

@@ -256,10 +256,7 @@ void Footprints::add_to_result(gate::NodeResult& result, NodeIndex node, const R
   judge_stamps(builder, ran, text, input_stamps);
   result.looks_itself_up =
       effects.looks_itself_up() || templates_.reach(node).hooks.effects.looks_itself_up();
-  if (records.survey != nullptr && records.survey->traits.scans_are_free && !footprint.repeats) {
-    if (auto probe = probe_for_null_keys(ran, text, builder.own_rows))
-      result.null_keys = Shared(std::move(*probe));
-  }
+  result.offers_rows_again = builder.own_rows.use.offers_rows_again();
   result.footprint = std::move(builder).finish();
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/text.hpp"
 #include "dbt/code/compiled_sql.hpp"
+#include "dbt/code/settling.hpp"
 #include "dbt/code/source_probes.hpp"
 #include "dbt/code/values.hpp"
 #include "gate/names.hpp"
@@ -157,6 +158,7 @@ class KeyMaker {
 
     if (code_.usual_database.empty()) code_.usual_database = to_lower(text.recipe->schema.database);
     traits.batch = text.recipe->batch;
+    if (context_ != nullptr) traits.key_words = words_of_key(node, text);
     traits.lifetime = text.recipe->lifetime;
     traits.tested_model = templates_.tested_model(index);
     code.key.relation =

@@ -1,8 +1,7 @@
 #include "dbt/code/settling.hpp"
 
-#include <fmt/format.h>
-
 #include <array>
+#include <functional>
 
 #include "core/materialization.hpp"
 #include "core/text.hpp"
@@ -16,20 +15,17 @@ bool appends(const Node& node, const NodeText& text) {
           is_one_of(text.recipe->strategy, std::array{"", "default", "merge", "delete+insert"}));
 }
 
-std::optional<gate::Probe> probe_for_null_keys(const Node& node, const NodeText& text, const OwnRows& rows) {
-  const bool offers_rows_again = !rows.use.skips_loaded_rows || rows.use.reloads_last_rows;
-  if (storage_of(node) != Storage::Accumulating || text.recipe->unique_key.empty() || text.recipe->batch ||
-      appends(node, text) || !offers_rows_again) {
-    return std::nullopt;
-  }
-  std::string sql = fmt::format("select 1 as found from {} where 1 = 0", text.relation_name);
-  for (const std::string& key : text.recipe->unique_key) {
-    const bool is_expression = key.find_first_of("('\"") != std::string::npos;
-    for (const std::string_view part : is_expression ? std::vector<std::string_view>{key} : split(key, ',')) {
-      sql += fmt::format(" or ({}\n) is null", part);
+std::vector<std::string> words_of_key(const Node& node, const NodeText& text) {
+  if (storage_of(node) != Storage::Accumulating || text.recipe->batch || appends(node, text)) return {};
+  std::vector<std::string> words;
+  for (std::string_view key : text.recipe->unique_key) {
+    words.push_back(sql::plain_name(key));
+    for (; !key.empty(); take_while(key, std::not_fn(is_word_char))) {
+      words.push_back(to_lower(take_while(key, is_word_char)));
     }
   }
-  return gate::Probe{sql + " limit 1"};
+  std::erase(words, "");
+  return words;
 }
 
 bool may_repeat(const Node& node, const NodeText& text, const OwnRows& rows) {
@@ -47,8 +43,8 @@ bool may_repeat(const Node& node, const NodeText& text, const OwnRows& rows) {
   constexpr std::array kOfDbt{
       "", "default", "append", "merge", "delete+insert", "insert_overwrite", "replace_where"};
   if (!is_one_of(text.recipe->strategy, kOfDbt) || (use.limits_load && reads_itself)) return true;
-  if (appends(node, text)) return !use.skips_loaded_rows || use.reloads_last_rows || use.computes_with_them;
-  if (text.recipe->has_own_merge && (!use.skips_loaded_rows || use.reloads_last_rows)) return true;
+  if (appends(node, text)) return use.offers_rows_again() || use.computes_with_them;
+  if (text.recipe->has_own_merge && use.offers_rows_again()) return true;
   if (use.reloads_last_rows) {
     // One that computes from the rows before those that it reloads is written to give what a full build
     // would.

@@ -18,9 +18,8 @@ struct OwnRows {
 /// Whether each run adds what its SQL selects, without replacing any row.
 [[nodiscard]] bool appends(const Node& node, const NodeText& text);
 
-/// A null key matches no row, so each run adds such a row again. The probe gives a row if there is one.
-[[nodiscard]] std::optional<gate::Probe> probe_for_null_keys(const Node& node, const NodeText& text,
-                                                             const OwnRows& rows);
+/// The words that may name a column of the key by which its rows are replaced.
+[[nodiscard]] std::vector<std::string> words_of_key(const Node& node, const NodeText& text);
 
 /// Whether running a node again on the same inputs may change its rows again.
 [[nodiscard]] bool may_repeat(const Node& node, const NodeText& text, const OwnRows& rows);
