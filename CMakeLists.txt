@@ -1,5 +1,9 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(ods VERSION 0.1.0 LANGUAGES CXX)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "ods needs GCC 16 or later, and found ${CMAKE_CXX_COMPILER_VERSION}. Name another in CXX")
+endif()
 
 option(ODS_PARQUET "Build the helpers that link Arrow, for dbt v2's Information Schema and for buckets" ON)
 option(ODS_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
@@ -11,7 +15,7 @@ set(ODS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,unde
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -19,8 +23,6 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow $<$<BOOL:${ODS_WERROR}>:-Werror>)
-# GCC 12 reports an overlap in std::string's own code (GCC bug 105329).
-add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 if(ODS_SANITIZE)
   add_compile_options(-fsanitize=${ODS_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${ODS_SANITIZE})

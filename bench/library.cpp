@@ -28,10 +28,7 @@ std::map<std::string, std::function<std::size_t()>> calls_on(const std::filesyst
   };
   return {{"read_project", [=] { return read_project(manifest).nodes.size(); }},
           {"survey_for", [=] { return survey_for(manifest, options).size(); }},
-          {"plan",
-           [=] {
-             return plan({manifest, options}).decisions.size();
-           }},
+          {"plan", [=] { return plan({manifest, options}).decisions.size(); }},
           {"list_environments", [=] { return list_environments(folder, options).size(); }},
           {"read_history", [=] { return read_history(past, {}, 30).runs.size(); }},
           {"find_savings", savings}};

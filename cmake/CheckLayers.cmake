@@ -1,5 +1,5 @@
 # Fails the build if a file under SOURCE_DIR includes one of a folder that is not below its own.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 
 # Lowest first. Folders that share a line may not use each other.
 set(layers

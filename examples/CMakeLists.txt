@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(ods_example LANGUAGES CXX)
 
 if(NOT TARGET ods::ods)

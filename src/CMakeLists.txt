@@ -11,7 +11,7 @@ add_library(ods_library STATIC ${library_sources})
 add_library(ods::ods ALIAS ods_library)
 set_target_properties(ods_library PROPERTIES OUTPUT_NAME ods EXPORT_NAME ods POSITION_INDEPENDENT_CODE ON
                                              CXX_VISIBILITY_PRESET hidden)
-target_compile_features(ods_library PUBLIC cxx_std_20)
+target_compile_features(ods_library PUBLIC cxx_std_23)
 target_include_directories(ods_library
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE . ${CMAKE_CURRENT_BINARY_DIR}/generated)

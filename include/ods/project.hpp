@@ -59,7 +59,7 @@ struct ConfigEntry {
   std::string key;
   std::string value;  ///< JSON text.
 
-  auto operator<=>(const ConfigEntry&) const = default;  // NOLINT(modernize-use-nullptr): misread by clang 14
+  auto operator<=>(const ConfigEntry&) const = default;
 };
 
 /// Something about a setting that changes no policy but that its author would want to know.

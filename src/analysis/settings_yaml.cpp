@@ -75,7 +75,7 @@ std::string yaml_to_set(const Project& project, NodeIndex node, std::string_view
   if (!project.uses_dbt_state()) {
     return "# dbt_project.yml. The first state block would make every default 45m, so these keep it at 0.\n" +
            as_block(changed, state, true) +
-           (std::ranges::count(project.nodes, ResourceType::Snapshot, &Node::type) > 0
+           (std::ranges::contains(project.nodes, ResourceType::Snapshot, &Node::type)
                 ? "snapshots:\n  +state: {lag_tolerance: 0}\n"
                 : "");
   }

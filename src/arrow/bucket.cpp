@@ -32,7 +32,8 @@ bool is_same_version(const FileInfo& before, const std::optional<FileInfo>& now)
 }
 
 std::string library_for(const std::string& uri) {
-  const char* cloud = uri.starts_with("s3") ? "s3" : uri.starts_with('g') ? "gcs" : "azure";
+  const char* cloud = uri.starts_with('g') ? "gcs" : "azure";
+  if (uri.starts_with("s3")) cloud = "s3";
   return std::string("libarrow_") + cloud + ODS_ARROW_LIBRARY_SUFFIX;
 }
 
@@ -65,7 +66,7 @@ void Bucket::require_bucket(const std::string& path) {
 }
 
 std::optional<FileInfo> Bucket::stat(const std::string& key) {
-  const FileInfo info = checked(files_->GetFileInfo(path_of(key)));
+  FileInfo info = checked(files_->GetFileInfo(path_of(key)));
   if (info.IsFile()) return info;
   require_bucket(info.path());
   return std::nullopt;

@@ -32,8 +32,7 @@ void add_option(CLI::App& app, const Option& option, Arguments& arguments) {
     }
   };
   if (option.value_name.empty()) {
-    app.add_flag_callback(
-        std::string(option.names), [store] { store({""}); }, std::string(option.help));
+    app.add_flag_callback(std::string(option.names), [store] { store({""}); }, std::string(option.help));
     return;
   }
   const auto store_all = [store](const CLI::results_t& values) {
@@ -66,7 +65,7 @@ bool takes_dbt_flags(const std::string& command) {
 void put_command_first(std::vector<std::string>& words) {
   const auto state = std::ranges::find(words, "state");
   const auto command = std::find_if(state, words.end(), [](const std::string& word) {
-    return std::ranges::count(all_commands(), word, &Command::name) > 0;
+    return std::ranges::contains(all_commands(), word, &Command::name);
   });
   if (command == words.end() || (state != words.begin() && !words.front().starts_with('-'))) return;
   std::rotate(words.begin(), state, state + 1);
@@ -119,7 +118,7 @@ std::variant<Arguments, Answer> parse_arguments(std::vector<std::string> words) 
   state.footer(std::string(kOverview));
 
   try {
-    if (std::ranges::count(words, "--version") > 0) throw CLI::CallForVersion();
+    if (std::ranges::contains(words, "--version")) throw CLI::CallForVersion();
     ods.parse(words);
   } catch (const CLI::CallForVersion&) {
     return Answer{ods.version() + '\n'};

@@ -15,13 +15,13 @@ namespace {
 
 using Options = std::vector<Option>;
 
-Option on_switch(std::string_view names, bool Arguments::*field, std::string_view help) {
+Option on_switch(std::string_view names, bool Arguments::* field, std::string_view help) {
   return {names, "", help,
           [field](Arguments& arguments, const std::string& /*value*/) { arguments.*field = true; }};
 }
 
 template <class Field>
-Option text(std::string_view names, std::string_view value_name, Field Arguments::*field,
+Option text(std::string_view names, std::string_view value_name, Field Arguments::* field,
             std::string_view help) {
   return {names, value_name, help, [field](Arguments& arguments, const std::string& value) {
             if (value.empty()) throw Error("it is empty");
@@ -34,12 +34,12 @@ Option required(Option option) {
   return option;
 }
 
-Option selector(std::string_view names, std::vector<std::string> Arguments::*field, std::string_view help) {
+Option selector(std::string_view names, std::vector<std::string> Arguments::* field, std::string_view help) {
   return {names, "SELECTOR", help,
           [field](Arguments& arguments, const std::string& value) { (arguments.*field).push_back(value); }};
 }
 
-Option duration(std::string_view names, std::optional<Duration> Arguments::*field, std::string_view help,
+Option duration(std::string_view names, std::optional<Duration> Arguments::* field, std::string_view help,
                 Duration least = {}) {
   return {names, "DURATION", help, [=](Arguments& arguments, const std::string& value) {
             arguments.*field = parse_duration(value);
@@ -50,8 +50,8 @@ Option duration(std::string_view names, std::optional<Duration> Arguments::*fiel
 }
 
 template <class Value, class Field>
-Option choice(std::string_view names, Field Arguments::*field,
-              std::vector<std::pair<std::string, Value>> values, std::string_view help) {
+Option choice(std::string_view names, Field Arguments::* field,
+              const std::vector<std::pair<std::string, Value>>& values, std::string_view help) {
   Option option{names, "CHOICE", help, {}};
   for (const auto& value : values) option.choices.push_back(value.first);
   option.store = [field, values, choices = option.choices](Arguments& arguments, const std::string& value) {
@@ -65,7 +65,7 @@ Option choice(std::string_view names, Field Arguments::*field,
 }
 
 template <class Number>
-Option number(std::string_view names, std::optional<Number> Arguments::*field, std::string_view help) {
+Option number(std::string_view names, std::optional<Number> Arguments::* field, std::string_view help) {
   return {names, "NUMBER", help, [field](Arguments& arguments, const std::string& value) {
             constexpr Number kMost{1'000'000'000};
             Number read{};
@@ -79,7 +79,7 @@ Option number(std::string_view names, std::optional<Number> Arguments::*field, s
 
 Options join(std::initializer_list<Options> groups) {
   Options all;
-  for (const Options& group : groups) all.insert(all.end(), group.begin(), group.end());
+  for (const Options& group : groups) all.append_range(group);
   return all;
 }
 

@@ -8,7 +8,7 @@ namespace ods {
 
 /// What `for_each_component` needs of a vertex, which derives from this.
 template <class Vertex>
-struct Searched {
+struct Searched {  // NOLINT(bugprone-crtp-constructor-accessibility): it never casts itself
   std::vector<Vertex*> next;
   std::size_t stack_size = 0;  ///< Of the search's stack once it was put there; 0 until it is entered.
   bool is_done = false;

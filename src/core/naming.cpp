@@ -39,8 +39,7 @@ bool goes_by(std::string_view unique_id, const Identity& identity, std::string_v
     return ends_with_parts(unique_id, name.substr(colon + 1));
   }
   if (name.starts_with("./")) name.remove_prefix(2);
-  return name == identity.name ||
-         (name.find('.') != std::string_view::npos && ends_with_parts(identity.file, name, '/')) ||
+  return name == identity.name || (name.contains('.') && ends_with_parts(identity.file, name, '/')) ||
          ends_with_parts(unique_id, name) || ends_with_parts(identity.fqn, name) ||
          (!identity.version.empty() && name == identity.name + "_v" + identity.version);
 }

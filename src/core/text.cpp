@@ -13,7 +13,7 @@ namespace {
 
 std::size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
+  std::ranges::iota(row, 0);
   for (const char letter : from) {
     std::size_t diagonal = row[0]++;
     for (std::size_t i = 1; i < row.size(); ++i) {
@@ -54,12 +54,12 @@ std::vector<std::string_view> near_misses(std::string_view word,
   for (const std::string_view candidate : candidates) {
     if (word.size() > 2 * candidate.size() + 2) continue;
     const std::size_t distance = edit_distance(word, candidate);
-    const bool is_part = word.size() >= 4 && contains(candidate, word);
+    const bool is_part = word.size() >= 4 && candidate.contains(word);
     if (is_part || distance <= std::max<std::size_t>(2, candidate.size() / 4)) {
       ranked.emplace_back(distance, candidate);
     }
   }
-  std::sort(ranked.begin(), ranked.end());
+  std::ranges::sort(ranked);
   std::vector<std::string_view> misses;
   misses.reserve(ranked.size());
   for (const auto& miss : ranked) misses.push_back(miss.second);

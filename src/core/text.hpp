@@ -19,8 +19,7 @@ namespace ods {
 [[nodiscard]] constexpr bool is_word_char(char c) { return is_letter(c) || is_digit(c) || c == '_'; }
 
 [[nodiscard]] constexpr bool equals_in_any_case(std::string_view text, std::string_view lower) {
-  return std::equal(text.begin(), text.end(), lower.begin(), lower.end(),
-                    [](char a, char b) { return to_lower(a) == b; });
+  return std::ranges::equal(text, lower, [](char a, char b) { return to_lower(a) == b; });
 }
 
 [[nodiscard]] std::string to_lower(std::string_view text);
@@ -68,9 +67,5 @@ template <class Words>
 
 /// `a, b and 4 more`.
 [[nodiscard]] std::string list_some(std::span<const std::string_view> items, std::size_t most);
-
-[[nodiscard]] inline bool contains(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
-}
 
 }  // namespace ods

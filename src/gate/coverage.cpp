@@ -13,8 +13,9 @@ void look_at_footprint(Inputs& inputs, const Node& node, const Code& code, const
   for (const std::string& name : footprint.writes) {
     for (const std::string& full_name : inputs.catalog()->candidates(name)) inputs.catalog()->seal(full_name);
   }
-  if (footprint.repeats && !code.traits->relation.empty() && storage_of(node) != Storage::View)
+  if (footprint.repeats && !code.traits->relation.empty() && storage_of(node) != Storage::View) {
     inputs.catalog()->contents(code.traits->relation);
+  }
 }
 
 void look_at_relation(Inputs& inputs, const Facts& facts, NodeIndex node, bool is_selected) {

@@ -48,9 +48,7 @@ std::optional<PlanOptions> follow_up(const Facts& after, const Decisions& decisi
       again.selected[node] = true;
     }
   }
-  if (std::find(again.selected.begin(), again.selected.end(), true) == again.selected.end()) {
-    return std::nullopt;
-  }
+  if (!std::ranges::contains(again.selected, true)) return std::nullopt;
 
   // What failed runs again too, so that it still blocks what it would block, and decides the exit status.
   again.selected = with_descendants(Children(project), std::move(again.selected));

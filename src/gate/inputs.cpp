@@ -42,8 +42,8 @@ Inputs::Inputs(const Facts& facts, const Environment& recorded, const Changing& 
       stamps_are_read_(find_read_stamps(facts.project, recorded)) {
   // Tests sort after every node that can be a parent, and are most of a project.
   const auto& nodes = facts.project.nodes;
-  const auto last_parent = std::find_if_not(nodes.rbegin(), nodes.rend(), std::mem_fn(&Node::is_test));
-  passed_.resize(static_cast<std::size_t>(nodes.rend() - last_parent));
+  const auto last_parent = std::ranges::find_last_if_not(nodes, &Node::is_test);
+  passed_.resize(last_parent.empty() ? 0 : nodes.size() - last_parent.size() + 1);
 }
 
 std::span<const NamedInput> Inputs::of(NodeIndex node, const Footprint& footprint) {

@@ -51,8 +51,9 @@ const Input& Outside::relation(std::string_view name) {
   if (!is_new && partial_.erase(key) == 0) {
     // A function that leads back to itself finds an empty input, as the first call reads all that it would.
     const auto open = std::ranges::find(open_, key);
-    if (open != open_.end())
+    if (open != open_.end()) {
       ring_start_ = std::min(ring_start_, static_cast<std::size_t>(open - open_.begin()));
+    }
     return input;
   }
   if (catalog_ == nullptr) {
@@ -179,7 +180,7 @@ Input Outside::measure_view(std::string_view name, const Observation& view) {
 
   // Reading a view that draws from a sequence would write.
   const bool must_be_read = input.doubt && input.doubt->reason == Reason::UndeclaredTable &&
-                            to_lower(view.definition).find("nextval") == std::string::npos;
+                            !to_lower(view.definition).contains("nextval");
   catalog_->note(name).needs_rows_read = must_be_read;
   if (const auto contents = must_be_read ? catalog_->contents(name) : std::nullopt) {
     input = {.version = {CodeHash{}, contents}};
@@ -224,7 +225,7 @@ Input Outside::follow(std::string_view name, std::span<const std::string> defini
       return in_doubt(Reason::UndeclaredTable, name,
                       ": it reads " + (reading.reads_catalog ? "the catalog" : reading.unseen));
     }
-    reads.insert(reading.reads.begin(), reading.reads.end());
+    reads.insert_range(reading.reads);
     for (const std::string& function : reading.functions) reads.insert(function + std::string(kCall));
     // Nothing shows what its readers do with such a stamp.
     clock = std::max(clock, reading.has_stamp ? sql::Clock::Instant : reading.clock);

@@ -69,7 +69,7 @@ class Planner {
   [[nodiscard]] Names writes_of(NodeIndex node) const {
     Names names;
     for (const Footprint* footprint : footprints_of(node)) {
-      names.insert(footprint->writes.begin(), footprint->writes.end());
+      names.insert_range(footprint->writes);
     }
     std::erase_if(names, [](const std::string& name) { return name.ends_with(kCall); });
     return names;

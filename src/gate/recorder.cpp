@@ -34,7 +34,7 @@ Evidence evidence_read(Environment& environment, const Facts& facts, const Run& 
     if (facts.code.nodes[node].traits->hook != HookTime::Start || result == nullptr) continue;
     for (const auto& [name, function] : after.survey->functions) {
       const std::string call = std::string(last_part_of(name)).append(kCall);
-      if (std::ranges::count(result->footprint.writes, call, last_part_of) > 0) {
+      if (std::ranges::contains(result->footprint.writes, call, last_part_of)) {
         read.survey->functions[name] = function;
       }
     }
@@ -153,9 +153,8 @@ class Recorder {
       const Footprint& footprint = *state.build->footprint;
       std::vector<NamedVersion> inputs = *state.build->inputs;
       for (NamedVersion& input : inputs) {
-        if (std::ranges::count(footprint.reads, input.name) +
-                std::ranges::count(footprint.functions, input.name) >
-            0) {
+        if (std::ranges::contains(footprint.reads, input.name) ||
+            std::ranges::contains(footprint.functions, input.name)) {
           input.version = after->outside().named(input.name).version;
         }
       }

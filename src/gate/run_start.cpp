@@ -105,7 +105,7 @@ Names written_by_removed(const Environment& environment, const Project& project)
     if (!state.build || state.build->footprint->writes.empty()) continue;
     const auto node = project.find(id);
     if (!node || project.nodes[*node].is_ephemeral()) {
-      written.insert(state.build->footprint->writes.begin(), state.build->footprint->writes.end());
+      written.insert_range(state.build->footprint->writes);
     }
   }
   return written;

@@ -169,7 +169,7 @@ struct State {
 
 /// The value at `key`, or null.
 template <class Map, class Name>
-[[nodiscard]] const typename Map::mapped_type* find_in(const Map& map, const Name& key) {
+[[nodiscard]] const Map::mapped_type* find_in(const Map& map, const Name& key) {
   const auto found = map.find(key);
   return found == map.end() ? nullptr : &found->second;
 }

@@ -81,7 +81,7 @@ std::filesystem::path use_address(const std::filesystem::path& path) {
   }
   const std::string bucket = fmt::format("{}://{}", scheme, parts.authority);
   if (!parts.credentials.empty() || !parts.options.empty()) {
-    const std::lock_guard lock(known_buckets().mutex);
+    const std::scoped_lock lock(known_buckets().mutex);
     known_buckets().uris[bucket] = fmt::format("{}://{}{}/{}", scheme, escape_slashes(parts.credentials),
                                                parts.authority, parts.options);
   }
@@ -100,7 +100,7 @@ std::string without_credentials(std::string_view address) {
 std::string hide_credentials(std::string_view text, std::span<const std::string_view> known) {
   std::string message(text);
   for (const std::string_view address : known) {
-    const std::size_t at = contains(address, kAfterScheme) ? message.find(address) : kNone;
+    const std::size_t at = address.contains(kAfterScheme) ? message.find(address) : kNone;
     if (at != kNone) message.replace(at, address.size(), without_credentials(address));
   }
   text = message;
@@ -119,7 +119,7 @@ Location location_of(const std::filesystem::path& address) {
   const std::size_t slash =
       std::min(text.find('/', text.find(kAfterScheme) + kAfterScheme.size()), text.size());
   const std::string bucket = text.substr(0, slash);
-  const std::lock_guard lock(known_buckets().mutex);
+  const std::scoped_lock lock(known_buckets().mutex);
   const auto known = known_buckets().uris.find(bucket);
   return {.bucket = known != known_buckets().uris.end() ? known->second : bucket + '/',
           .key = text.substr(std::min(slash + 1, text.size()))};

@@ -31,7 +31,7 @@ class Connection {
  public:
   /// `action` and `address` say in an error what was being done.
   Answer ask(std::string_view action, const fs::path& address, std::span<const std::string_view> request) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     // In a session of its own, it outlasts an interrupt, after which the state is still saved.
     if (!helper_) {
       helper_.emplace(std::vector{find_helper("ods-bucket").string()},
@@ -92,7 +92,7 @@ Answer ask(std::string_view action, const fs::path& address, std::string_view ve
   static Connection connection;
   const std::string bucket = location_of(address).bucket;
   std::vector<std::string_view> request{verb, bucket};
-  request.insert(request.end(), arguments.begin(), arguments.end());
+  request.append_range(arguments);
   return connection.ask(action, address, request);
 }
 

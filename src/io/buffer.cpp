@@ -17,7 +17,7 @@ std::span<char> Buffer::spare(std::size_t count) {
 }
 
 void Buffer::append(std::string_view text) {
-  std::copy(text.begin(), text.end(), spare(text.size()).data());
+  std::ranges::copy(text, spare(text.size()).data());
   size_ += text.size();
 }
 

@@ -70,7 +70,7 @@ std::optional<File> try_lock_file(const fs::path& path) {
 }
 
 fs::path real_path(const fs::path& path) {
-  fs::path real = fs::weakly_canonical(fs::absolute(path));
+  const fs::path real = fs::weakly_canonical(fs::absolute(path));
   // weakly_canonical stops at a link to a file that is not there yet.
   return fs::is_symlink(real) ? fs::weakly_canonical(real.parent_path() / fs::read_symlink(real)) : real;
 }

@@ -107,7 +107,7 @@ bool exists(const std::filesystem::path& path) { return modified_at(path).has_va
 
 std::optional<Instant> modified_at(const std::filesystem::path& path) {
   if (is_address(path)) return bucket::modified_at(use_address(path));
-  struct stat status {};
+  struct stat status{};
   if (::stat(path.c_str(), &status) == 0) {
     const timespec at = platform::modified_at(status);
     return Instant{std::chrono::seconds{at.tv_sec} + std::chrono::microseconds{at.tv_nsec / 1000}};

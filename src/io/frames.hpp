@@ -21,7 +21,7 @@ namespace ods::frames {
 //   write KEY BYTES
 //   remove KEY...
 
-enum class Tag : std::uint32_t {
+enum class Tag : std::uint32_t {  // NOLINT(performance-enum-size): a frame has no padding
   Null,
   Text,    ///< `size` bytes follow. Numbers and booleans are as in JSON; a timestamp is microseconds.
   List,    ///< `size` Text frames follow.

@@ -14,7 +14,8 @@ Value CachingParser::parse(std::string_view text) {
   // Where no text comes back, looking for them all would cost a third as much as parsing them.
   constexpr std::size_t kPatience = 2048;
   constexpr std::size_t kSampledOneIn = 16;
-  if (++misses_ > kPatience && misses_ % kSampledOneIn != 0) return once_.parse(text);
+  ++misses_;
+  if (misses_ > kPatience && misses_ % kSampledOneIn != 0) return once_.parse(text);
 
   const Hash hash = hash_text(text);
   Slot& slot = slots_[hash % slots_.size()];

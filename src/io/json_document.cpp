@@ -21,7 +21,7 @@ constexpr std::string_view kTruncated =
 
 bool is_number(std::string_view text) {
   const auto take_sign = [&](std::string_view signs) {
-    const bool found = !text.empty() && signs.find(text.front()) != std::string_view::npos;
+    const bool found = !text.empty() && signs.contains(text.front());
     if (found) text.remove_prefix(1);
     return found;
   };
@@ -37,7 +37,9 @@ bool is_number(std::string_view text) {
   return text.empty();
 }
 
-const std::uint8_t* bytes(const char* text) { return reinterpret_cast<const std::uint8_t*>(text); }
+const std::uint8_t* bytes(std::string_view text) {
+  return reinterpret_cast<const std::uint8_t*>(text.data());
+}
 
 // simdjson 3.1 added the last argument.
 template <class Indexer>
@@ -95,7 +97,7 @@ void Document::index(io::Buffer& text) {
     throw_unless_indexed(
         simdjson::get_active_implementation()->create_dom_parser_implementation(capacity, 1, indexer));
   }
-  const auto error = indexer->stage1(bytes(padded.data()), padded.size(), simdjson::stage1_mode::regular);
+  const auto error = indexer->stage1(bytes(padded), padded.size(), simdjson::stage1_mode::regular);
   if (error != simdjson::EMPTY) throw_unless_indexed(error);
 
   end_ = error == simdjson::EMPTY ? 0 : indexer->n_structural_indexes;
@@ -170,13 +172,13 @@ void Document::throw_expected(std::string_view expected, Token token) const {
 std::string_view Document::string(Token token) const {
   const std::string_view quoted = text(token, token + 1);
   const std::string_view inner{quoted.data() + 1, quoted.size() - 2};
-  if (inner.find('\\') == std::string_view::npos) return inner;
+  if (!inner.contains('\\')) return inner;
   auto* room = static_cast<std::uint8_t*>(parser_->strings.allocate(inner.size() + io::Buffer::kPadding, 1));
-  if (const std::uint8_t* end = decode_string(*parser_->indexer, bytes(inner.data()), room)) {
+  if (const std::uint8_t* end = decode_string(*parser_->indexer, bytes(inner), room)) {
     return {reinterpret_cast<const char*>(room), static_cast<std::size_t>(end - room)};
   }
   // UTF-8 has no form for the lone surrogates that Python writes, so such a string stays as written.
-  if (to_lower(inner).find("\\ud") != std::string::npos) return inner;
+  if (to_lower(inner).contains("\\ud")) return inner;
   throw SyntaxError("a string has an invalid escape", static_cast<std::size_t>(inner.data() - text_));
 }
 

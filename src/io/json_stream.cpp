@@ -144,7 +144,7 @@ class Stream {
   }
 
   void commit(Worker& worker) {
-    Window& window = worker.window;
+    const Window& window = worker.window;
     std::optional<Position>& end = worker.end;
     try {
       if (unproven_.empty() && window.ends_at_guess) {
@@ -174,12 +174,12 @@ class Stream {
   void accept(Worker& worker, Position end, std::size_t bytes) {
     worker.batch->commit();
     committed_bytes_ += bytes;
-    const std::lock_guard lock(position_mutex_);
+    const std::scoped_lock lock(position_mutex_);
     position_ = std::move(end);
   }
 
   Position position() {
-    const std::lock_guard lock(position_mutex_);
+    const std::scoped_lock lock(position_mutex_);
     return position_;
   }
 

@@ -38,7 +38,8 @@ template <class Head>
 Head RowBlock::take_head() {
   Head head{};
   // A buffer's padding can be read.
-  std::memcpy(&head, take(sizeof head).data(), sizeof head);
+  const std::string_view bytes = take(sizeof head);
+  std::memcpy(&head, bytes.data(), bytes.size());
   return head;
 }
 

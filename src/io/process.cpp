@@ -18,7 +18,7 @@ namespace {
 
 std::vector<std::string> environment_with(const std::map<std::string, std::optional<std::string>>& changes) {
   std::vector<std::string> all;
-  for (char** entry = platform::environment(); *entry != nullptr; ++entry) {
+  for (char* const* entry = platform::environment(); *entry != nullptr; ++entry) {
     const std::string_view variable = *entry;
     if (!changes.contains(std::string(variable.substr(0, variable.find('='))))) all.emplace_back(variable);
   }

@@ -33,7 +33,7 @@ void add_later(Recorded& all, const Recorded& later) {
       return std::ranges::any_of(kLists,
                                  [&](auto other) { return std::ranges::binary_search(later.*other, node); });
     });
-    (all.*list).insert((all.*list).end(), (later.*list).begin(), (later.*list).end());
+    (all.*list).append_range(later.*list);
     std::ranges::sort(all.*list);
   }
 }

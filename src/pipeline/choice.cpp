@@ -13,7 +13,7 @@ namespace ods::pipeline {
 namespace {
 
 std::vector<std::string> joined(std::vector<std::string> first, const std::vector<std::string>& second) {
-  first.insert(first.end(), second.begin(), second.end());
+  first.append_range(second);
   return first;
 }
 

@@ -26,9 +26,9 @@ std::vector<std::string> remove_environments(const std::filesystem::path& projec
   std::vector<std::string> found;
   for (const std::string& name : names) {
     const std::string target = name.substr(0, name.find('/'));
-    if (std::ranges::count(known, name) > 0) {
+    if (std::ranges::contains(known, name)) {
       found.push_back(name);
-    } else if (std::ranges::count(known, target) > 0 &&
+    } else if (std::ranges::contains(known, target) &&
                name == target + '/' + store->peek(std::span(&target, 1)).environments[target].schema) {
       found.push_back(target);
     }

@@ -74,7 +74,7 @@ gate::Environment Inspection::likely_records() const {
   const auto target = session_.settings.value("target");
   const auto is_unlikely = [&](const std::string& name) {
     return (target && !gate::is_of_target(name, *target)) ||
-           (!analysis_->code().defers && contains(name, "/") && name != target);
+           (!analysis_->code().defers && name.contains("/") && name != target);
   };
   std::vector<std::string> names = state_->environments();
   std::erase_if(names, is_unlikely);

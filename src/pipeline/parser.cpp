@@ -58,7 +58,7 @@ void pass_on_warnings(const Session& session, std::string_view output) {
     }
     // A message starts with the time, and may go on for more lines.
     const bool starts_message = line.size() > 10 && line[2] == ':' && line[5] == ':';
-    if (starts_message) is_warning = contains(line, "[WARNING]");
+    if (starts_message) is_warning = line.contains("[WARNING]");
     if (is_warning && !trim(line).empty()) {
       session.say(LogLevel::Progress, "dbt: " + line.substr(starts_message ? 10 : 0));
     }
@@ -91,7 +91,7 @@ std::string Parser::note_of(const gate::Target& target, std::optional<Hash> buil
   Hash hash = hash_of(target.dbt_version, target.cli_vars, builtin_macros.value_or(0));
   for (const auto& [name, value] : target.fields) hash = hash_of(hash, name, value);
   for (const auto& [name, value] : target.settings) {
-    if (contains(name, "WARN_ERROR") || name.ends_with("TARGET_PATH")) {
+    if (name.contains("WARN_ERROR") || name.ends_with("TARGET_PATH")) {
       hash = hash_of(hash, name, value);
     }
   }

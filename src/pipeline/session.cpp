@@ -36,7 +36,7 @@ fs::path find_project(const dbt::Settings& settings) {
 fs::path find_target_dir(const dbt::Settings& settings, const fs::path& project_dir,
                          const dbt::ProjectYaml& yaml) {
   LocateOptions folders = settings.folders();
-  if (!folders.target_path && !yaml.target_path.empty() && yaml.target_path.find('{') == std::string::npos) {
+  if (!folders.target_path && !yaml.target_path.empty() && !yaml.target_path.contains('{')) {
     folders.target_path = yaml.target_path;
   }
   return dbt::target_dir_of(project_dir, folders);

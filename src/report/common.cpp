@@ -122,6 +122,7 @@ std::string_view kind_of(const Node& node) {
 
 std::vector<Text> describe_settings(const FreshnessPolicy& policy) {
   std::vector<Text> lines;
+  lines.reserve(policy.unknown.size());
   for (const UnknownSetting& setting : policy.unknown) {
     lines.emplace_back(
         fmt::format("unknown {} = {} blocks reuse: {}", setting.setting, setting.value, setting.reason),

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "core/graph.hpp"
+#include "core/sorted.hpp"
 #include "report/common.hpp"
 
 namespace ods::report {
@@ -106,8 +107,7 @@ Page lag_page(const LagListing& listing) {
   page.gap();
   page.table(std::move(table));
   page.gap();
-  std::ranges::sort(waiting);
-  waiting.erase(std::unique(waiting.begin(), waiting.end()), waiting.end());
+  sort_without_repeats(waiting);
   if (!waiting.empty()) {
     page.line({"Unbounded, because one quiet parent holds back a table that needs all of them: " +
                    list_labels(project, waiting, 20),

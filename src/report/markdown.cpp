@@ -103,8 +103,10 @@ class MarkdownWriter {
       const char c = text[i];
       if (is_letter(c) || is_digit(c) || c == ' ') {
         out_ += c;
-      } else if (c == '<' || c == '>' || c == '&') {
-        out_ += c == '<' ? "&lt;" : c == '>' ? "&gt;" : "&amp;";
+      } else if (c == '<' || c == '>') {
+        out_ += c == '<' ? "&lt;" : "&gt;";
+      } else if (c == '&') {
+        out_ += "&amp;";
       } else {
         if (is_markup(text.substr(0, i), text.substr(i))) out_ += '\\';
         out_ += c;

@@ -42,9 +42,7 @@ Page Overview::exposures() const {
 
 Page overview_page(const Overview& overview) {
   Page page = begin_page(overview.project);
-  const auto append = [&](const Page& more) {
-    page.blocks.insert(page.blocks.end(), more.blocks.begin(), more.blocks.end());
-  };
+  const auto append = [&](const Page& more) { page.blocks.append_range(more.blocks); };
   page.heading("Savings");
   append(savings_page(overview.savings));
   page.heading("Lag to each exposure");

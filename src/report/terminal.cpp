@@ -107,6 +107,7 @@ class TerminalWriter {
 
   [[nodiscard]] std::vector<std::size_t> fit_columns(const Table& table) const {
     std::vector<std::size_t> widths;
+    widths.reserve(table.columns.size());
     for (const Column& column : table.columns) widths.push_back(column.heading.size());
     for (const auto& row : table.rows) {
       for (std::size_t i = 0; i < row.size(); ++i) {

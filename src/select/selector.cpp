@@ -12,7 +12,7 @@ namespace ods {
 namespace select {
 
 /// Atoms joined by commas: their intersection.
-struct Term {
+struct Term {  // NOLINT(misc-use-internal-linkage): `Selector::Terms` holds these
   std::string text;
   std::vector<Atom> atoms;
 };

@@ -118,7 +118,7 @@ void read_call(const Tokens& tokens, std::size_t last, Reading& reading) {
 }
 
 void find_hidden_calls(const Tokens& tokens, const HiddenCalls& hidden, Reading& reading) {
-  reading.functions.insert(reading.functions.end(), hidden.by_anything.begin(), hidden.by_anything.end());
+  reading.functions.append_range(hidden.by_anything);
   for (std::size_t index = 0; index < tokens.size() && !hidden.by_word.empty(); ++index) {
     const Token& token = tokens[index];
     const bool may_call = tokens[index + 1].is("(") || tokens[index - 1].is(".");

@@ -16,7 +16,7 @@ bool is_any(const Lexeme& lexeme, std::initializer_list<std::string_view> texts)
 }
 
 bool is_symbol_in(const Lexeme& lexeme, std::string_view symbols) {
-  return lexeme.kind == Kind::Symbol && symbols.find(lexeme.text.front()) != std::string_view::npos;
+  return lexeme.kind == Kind::Symbol && symbols.contains(lexeme.text.front());
 }
 
 /// `- -`, `< =` and `x 'ab'` mean something else without their space.

@@ -68,7 +68,7 @@ std::optional<Tick> named_tick(const Tokens& tokens, std::size_t index) {
   const bool is_date = word.ends_with("_date") || word == "curdate" || word == "today" || word == "yesterday";
   return Tick{.span = {tokens.name_start(index), last},
               .clock = is_date ? Clock::Date : Clock::Instant,
-              .has_own_zone = names_zone || contains(word, "utc") ||
+              .has_own_zone = names_zone || word.contains("utc") ||
                               (word == "sysdate" && tokens.dialect().sysdate_is_utc)};
 }
 
@@ -124,7 +124,7 @@ void find_stamps(const Text& text, const ColumnFlow& flow, const std::vector<Spa
   if (uses.casts_to_date) reading.clock = Clock::Instant;
   reading.has_stamp = true;
   reading.stamps = std::move(stamps);
-  reading.stamps.insert(reading.stamps.end(), uses.new_names.begin(), uses.new_names.end());
+  reading.stamps.append_range(uses.new_names);
 }
 
 }  // namespace
@@ -137,7 +137,7 @@ void find_clock(const Text& text, Reading& reading) {
   if (text.setting.input_stamps.empty()) return;
   const ColumnFlow::Uses uses = flow.uses_of(text.setting.input_stamps);
   reading.computes_with_input_stamp = uses.computes || flow.uses_unnamed_columns();
-  reading.stamps.insert(reading.stamps.end(), uses.new_names.begin(), uses.new_names.end());
+  reading.stamps.append_range(uses.new_names);
 }
 
 }  // namespace ods::sql

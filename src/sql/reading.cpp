@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "core/sorted.hpp"
 #include "core/text.hpp"
 #include "sql/passes.hpp"
 
@@ -28,7 +29,7 @@ constexpr auto kLists = {&Reading::reads, &Reading::writes, &Reading::resets, &R
 
 void add(Reading& sum, const Reading& more) {
   for (const auto list : kLists) {
-    (sum.*list).insert((sum.*list).end(), (more.*list).begin(), (more.*list).end());
+    (sum.*list).append_range(more.*list);
   }
   for (const auto flag : {&Reading::reads_catalog, &Reading::moves_search_path, &Reading::writes_unseen,
                           &Reading::is_random, &Reading::has_stamp, &Reading::computes_with_input_stamp}) {
@@ -61,8 +62,7 @@ Reading read(std::string_view sql, const Dialect& dialect, const Setting& settin
   Reading reading = readable ? std::move(*readable) : std::move(broken);
   for (const auto member : kLists) {
     std::vector<std::string>& list = reading.*member;
-    std::ranges::sort(list);
-    list.erase(std::unique(list.begin(), list.end()), list.end());
+    sort_without_repeats(list);
   }
   return reading;
 }

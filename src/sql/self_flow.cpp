@@ -56,8 +56,7 @@ SelfFlow::SelfFlow(const Text& text)
 bool SelfFlow::is_self(const Source& source) const {
   const std::string_view self = text_.setting.self;
   if (self.empty() || source.name.empty()) return false;
-  return ends_with_parts(self, source.name) ||
-         (self.find('.') != std::string_view::npos && ends_with_parts(source.name, self));
+  return ends_with_parts(self, source.name) || (self.contains('.') && ends_with_parts(source.name, self));
 }
 
 bool SelfFlow::is_only_self(const Source& source) const {

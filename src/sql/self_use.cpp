@@ -19,7 +19,7 @@ bool ends_operand(const Token& token) {
 }
 
 bool may_be_loaded_value(const Token& token) {
-  if (token.kind == Kind::Number || contains(token.lower, kUnrendered)) return true;
+  if (token.kind == Kind::Number || token.lower.contains(kUnrendered)) return true;
   return token.kind == Kind::String && !token.lower.empty() && is_digit(token.lower.front());
 }
 

@@ -30,13 +30,13 @@ bool is_activity(std::string_view catalog_name) {
   const std::string_view table = catalog_name.substr(catalog_name.rfind('.') + 1);
   return std::ranges::any_of(
       std::array{"pg_stat", "history", "jobs", "storage", "locks", "partitions", "processlist"},
-      [&](const char* mark) { return contains(table, mark); });
+      [&](const char* mark) { return table.contains(mark); });
 }
 
 bool is_file(const Token& last_part, std::string_view name) {
   static const WordSet extensions{"avro csv db duckdb gz json jsonl ndjson parquet tsv xlsx zst"};
   const std::size_t dot = last_part.lower.rfind('.');
-  return name.find('/') != std::string_view::npos ||
+  return name.contains('/') ||
          (dot != std::string_view::npos && extensions.contains(last_part.lower.substr(dot + 1)));
 }
 
@@ -171,7 +171,7 @@ class SourceFinder {
       note_unseen(reading_, "a file");
     } else if (next.lower.starts_with('@') && next.kind == Kind::Symbol) {
       note_unseen(reading_, "a database link");
-    } else if (name.text.find('*') != std::string::npos ||
+    } else if (name.text.contains('*') ||
                (next.is("*") && next.is_glued && tokens_.dialect().has_dashed_names)) {
       note_unseen(reading_, "a wildcard table");
     } else {
@@ -215,8 +215,8 @@ class SourceFinder {
     if (paths == ColumnPaths::WithIndex && !tokens_[next].is("at") && !before.is("unpivot")) return false;
     if (tokens_[next].is("using") || (tokens_[next].is("on") && !tokens_[next + 1].is("true"))) return false;
     // A table in BigQuery needs its dataset.
-    if (source.name.find('.') == std::string::npos) {
-      return before.is(",") && !contains(source.name, kUnrendered);
+    if (!source.name.contains('.')) {
+      return before.is(",") && !source.name.contains(kUnrendered);
     }
     const std::string_view root = tokens_[source.token].lower;
     if (!tokens_[source.token + 1].is(".")) return false;

@@ -75,8 +75,7 @@ std::optional<std::string_view> ColumnFlow::column_filled_by(Span span, Value va
   const Token& next = tokens_[span.last + 1];
   if (before.is("default") && (next.kind != Kind::Symbol || ends_assignment(next))) {
     const bool is_altered = tokens_[span.first - 2].is("set");
-    return tokens_[is_altered ? span.first - 3 : (first.bracket == kNone ? span.first - 3 : first.item)]
-        .lower;
+    return tokens_[is_altered || first.bracket == kNone ? span.first - 3 : first.item].lower;
   }
   if (first.clause == Clause::Set && before.is("=") && ends_assignment(next) &&
       tokens_.name_start(span.first - 2) == first.item &&

@@ -37,8 +37,9 @@ void find_by_place(const Tokens& tokens, Reading& reading) {
     if (!is_declared && next.kind != Kind::String && !next.is_any({".", "%"})) continue;
     Name name = tokens.name_at(index);
     const bool is_copied = tokens[name.end].is("%") && tokens[name.end + 1].is_any({"rowtype", "type"});
-    if (is_copied && tokens[name.end + 1].is("type"))
+    if (is_copied && tokens[name.end + 1].is("type")) {
       name.text.resize(std::min(name.text.size(), name.text.rfind('.')));
+    }
     if ((is_declared || is_copied || starts_literal(tokens, index, name)) && !is_type(name.text)) {
       reading.functions.push_back(std::move(name.text));
     }

@@ -78,9 +78,8 @@ class WriteFinder {
     const Token& token = tokens_[verb];
     reading_.moves_search_path |= moves_search_path(tokens_, verb);
     if (token.is("begin") || is_harmless_statement(tokens_, verb)) {
-      reading_.reads_catalog |=
-          token.is_any({"show", "describe", "desc"}) ||
-          (token.is("pragma") && tokens_[verb + 1].lower.find("table") != std::string_view::npos);
+      reading_.reads_catalog |= token.is_any({"show", "describe", "desc"}) ||
+                                (token.is("pragma") && tokens_[verb + 1].lower.contains("table"));
       return skip_statement(verb);
     }
     verb_ = token.key;
@@ -119,7 +118,7 @@ class WriteFinder {
     if (token.is("refresh")) note_unseen(reading_, kRefreshed);
     if (token.is("rename") && next.is_any({"to", "as"})) {
       const Name name = tokens_.name_at(index + 2);
-      const bool is_qualified = name.text.find('.') != std::string::npos;
+      const bool is_qualified = name.text.contains('.');
       reading_.writes.push_back((is_qualified ? "" : schema_) + name.text + suffix_);
       return name.end;
     }

@@ -31,7 +31,7 @@ std::vector<io::Listed> list_claims(const std::filesystem::path& folder) {
   const auto is_same_run = [](const io::Listed& a, const io::Listed& b) {
     return id_of(a.name) == id_of(b.name);
   };
-  listed.erase(std::unique(listed.begin(), listed.end(), is_same_run), listed.end());
+  listed.erase(std::ranges::unique(listed, is_same_run).begin(), listed.end());
   return listed;
 }
 
@@ -116,7 +116,7 @@ void ClaimBoard::wait_for_renewals() const {
 std::optional<std::string> ClaimBoard::close(const OpenClaim& open, const gate::Claim& built) {
   gate::Claim all = open.claim;
   if (!all.warehouse) all.warehouse = built.warehouse;
-  all.relations.insert(built.relations.begin(), built.relations.end());
+  all.relations.insert_range(built.relations);
   if (all.relations.empty() && !open.earlier) return std::nullopt;
   std::string name = open.id + std::string(kEnd);
   io::replace_file(folder_ / name, std::move(begin_claim(all).end_object()).take());

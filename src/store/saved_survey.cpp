@@ -32,6 +32,7 @@ void save_survey(const fs::path& target_dir, const SavedSurvey& saved) {
   json::Writer out;
   out.begin_object().member("schema_version", kVersion).member("environment", saved.environment);
   std::vector<std::string> flags;
+  flags.reserve(saved.dbt_flags.size());
   for (const std::string& word : saved.dbt_flags) {
     flags.push_back(without_secret_address(word));
   }

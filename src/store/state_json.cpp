@@ -81,7 +81,7 @@ class StateBatch final : public json::Batch {
       move_to_end(all.read.nodes, more.read.nodes);
       move_to_end(all.read.inputs, more.read.inputs);
       move_to_end(all.read.ingredients, more.read.ingredients);
-      all.members.insert(all.members.end(), more.members.begin(), more.members.end());
+      all.members.append_range(more.members);
       all.sections.merge(more.sections);
     }
   }

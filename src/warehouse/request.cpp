@@ -25,7 +25,7 @@ std::string literal(std::string_view text) {
   while (!text.empty()) {
     const Character character = take_character(text);
     const char first = character.text.front();
-    if (is_printable_ascii(first) && kSpecial.find(first) == std::string_view::npos) {
+    if (is_printable_ascii(first) && !kSpecial.contains(first)) {
       out += first;
     } else if (character.code < 0x10000) {
       escape(character.code);

@@ -140,7 +140,7 @@ class Remainder {
     if (settled.outside) request_.own_schemas.reset();
   }
 
-  void suspect(const Names& names) { request_.suspects.insert(names.begin(), names.end()); }
+  void suspect(const Names& names) { request_.suspects.insert_range(names); }
 
   void give_up(const Attempt& attempt) {
     if (attempt.step == Step::Outside) request_.own_schemas.reset();
@@ -163,7 +163,7 @@ class Remainder {
 
   [[nodiscard]] Names open_names() const {
     Names names = request_.versions;
-    names.insert(request_.contents.begin(), request_.contents.end());
+    names.insert_range(request_.contents);
     for (const auto& [key, probe] : request_.probes) names.insert(key);
     for (const auto& [key, schema] : request_.schemas) {
       if (!listed_.contains(key)) names.insert(key);

@@ -63,7 +63,7 @@ std::string without_indentation(std::string_view jinja) {
 }  // namespace
 
 bool has_own_survey(std::string_view adapter) {
-  return std::ranges::count(kAdapterTexts, adapter, &AdapterText::adapter) > 0;
+  return std::ranges::contains(kAdapterTexts, adapter, &AdapterText::adapter);
 }
 
 std::string template_for(std::string_view adapter) {

@@ -83,17 +83,11 @@ TEST_CASE("the schema decides whether a manifest is read") {
 }
 
 TEST_CASE("nodes of the wrong shape are refused, and new kinds are ignored") {
-  CHECK(fails_with(
-      [] {
-        read_text(manifest_of({{"model.a", "", {}, R"("config": [])"}}));
-      },
-      "config of model.shop.a"));
+  CHECK(fails_with([] { read_text(manifest_of({{"model.a", "", {}, R"("config": [])"}})); },
+                   "config of model.shop.a"));
   CHECK(fails_with([] { read_text(manifest_of({{"model.a"}, {"model.a"}})); }, "twice"));
-  CHECK(fails_with(
-      [] {
-        read_text(manifest_of({{"model.a", "", {}, R"("resource_type": "Model ")"}}));
-      },
-      "resource_type"));
+  CHECK(fails_with([] { read_text(manifest_of({{"model.a", "", {}, R"("resource_type": "Model ")"}})); },
+                   "resource_type"));
   CHECK(read_whole(manifest_of({{"model.a"}, {"test.b", "", {}, R"("resource_type": "check")"}}))
             .nodes.size() == 1);
 }

@@ -12,7 +12,7 @@ void fuzz(std::string_view input) {
   require(percent_decode(percent_encode(input, is_letter)) == input);
   const std::filesystem::path shown = io::use_address(input);
   if (io::is_address(shown)) {
-    require(!contains(shown.native(), "?") && !io::location_of(shown).bucket.empty());
+    require(!shown.native().contains("?") && !io::location_of(shown).bucket.empty());
   }
 }
 

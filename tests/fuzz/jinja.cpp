@@ -22,8 +22,7 @@ void fuzz(std::string_view input) {
   require(lexed.is_whole || !dbt::skeleton_of(input, "self").is_exact);
   // Nothing before it can hide a later read, unless it binds that name or is left open.
   const dbt::Mentions longer = dbt::find_mentions(std::string(input) + " {{ var('fuzzed') }}", vocabulary);
-  require(longer.values.contains("var fuzzed") || !found.effects.unknown.empty() ||
-          input.find("var") != std::string_view::npos);
+  require(longer.values.contains("var fuzzed") || !found.effects.unknown.empty() || input.contains("var"));
 }
 
 }  // namespace ods::test

@@ -22,10 +22,9 @@ void fuzz(std::string_view input) {
   const NodeSet all(project.nodes.size(), true);
   const report::PolicyListing listing(project, all);
   require(!streamed_entries(report::policies_json(listing, true), {}).empty());
-  require(report::to_terminal(report::policies_page(listing), {40, false}).find('\x1b') == std::string::npos);
-  require(
-      report::to_markdown(report::audit_page(project, audit::run_audit(project, all, {}, {}))).find('<') ==
-      std::string::npos);
+  require(!report::to_terminal(report::policies_page(listing), {40, false}).contains('\x1b'));
+  require(!report::to_markdown(report::audit_page(project, audit::run_audit(project, all, {}, {})))
+               .contains('<'));
 
   analysis.make_keys();
   analysis.foresee({}, all);

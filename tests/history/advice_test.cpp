@@ -111,6 +111,7 @@ TEST_CASE("advice is priced by the runs that select the models below, and not by
   for (Node& node : p.project.nodes) node.identity = std::make_shared<Identity>();
   p.project.contents.identity = true;
   std::vector<std::string> ids;
+  ids.reserve(p.project.nodes.size());
   for (const Node& node : p.project.nodes) ids.push_back(node.unique_id);
   history::Entry entry;
   entry.ids = std::make_shared<const std::vector<std::string>>(ids);

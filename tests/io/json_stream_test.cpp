@@ -88,7 +88,7 @@ TEST_CASE("a damaged byte is refused whenever a whole parse refuses it") {
         .window_bytes = 1 + random() % 200, .threads = 1, .section_depth = 1 + seed % 3};
     if (const auto expected = parsed_entries(text, options.section_depth)) {
       REQUIRE(streamed_entries(text, options) == *expected);
-    } else if (text.find("\\u") == std::string::npos) {  // A lone surrogate is allowed here, and not there.
+    } else if (!text.contains("\\u")) {  // A lone surrogate is allowed here, and not there.
       REQUIRE_THROWS_AS(streamed_entries(text, options), Error);
       ++refused;
     }

@@ -39,7 +39,7 @@ TEST_CASE("pieces are committed in the order in which they were taken, up to the
   };
   CHECK_THROWS_WITH(work_in_order({.count = 4}, 1, make_stages), "300");
   std::vector<int> expected(kFirstBad);
-  std::iota(expected.begin(), expected.end(), 0);
+  std::ranges::iota(expected, 0);
   CHECK(committed == expected);
 }
 

@@ -183,7 +183,8 @@ TEST_CASE_FIXTURE(Shop, "a build that dies, or cannot be sealed, leaves its node
   for (const std::string broken : {"build", "seal"}) {
     ++tables["raw"];
     before_call = [&](const std::string& command) {
-      return (broken == "build" ? command == "build" : !built.empty()) ? 137 : 0;
+      const bool dies = broken == "build" ? command == "build" : !built.empty();
+      return dies ? 137 : 0;
     };
     CHECK(build().dbt_status == (broken == "build" ? 137 : 0));
     before_call = {};

@@ -65,7 +65,7 @@ class SpellingBatch final : public json::Batch {
     for (const std::string& outer : entry.outer) path += outer + '/';
     part_.push_back(spell_entry(path.append(entry.section), entry.key, entry.value));
   }
-  void commit() override { whole_.insert(whole_.end(), part_.begin(), part_.end()); }
+  void commit() override { whole_.append_range(part_); }
   void clear() override { part_.clear(); }
 
  private:

@@ -15,7 +15,7 @@ bool fails_with(Action action, std::string_view cause) {
     action();
   } catch (const Error& error) {
     const std::string message = error.what();
-    if (message.find(cause) != std::string::npos) return true;
+    if (message.contains(cause)) return true;
     MESSAGE("it failed with: " << message);
   }
   return false;

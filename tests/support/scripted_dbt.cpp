@@ -66,7 +66,7 @@ std::vector<std::string> ScriptedDbt::commands() const {
   return names;
 }
 
-bool ScriptedDbt::has_logged(std::string_view text) const { return log_.find(text) != std::string::npos; }
+bool ScriptedDbt::has_logged(std::string_view text) const { return log_.contains(text); }
 
 DbtExit ScriptedDbt::answer(const DbtCall& call) {
   calls.push_back(call);
@@ -106,7 +106,9 @@ std::string ScriptedDbt::survey() const {
     signals.push_back(fmt::format(R"({{"key": "db.main.{}", "{}": "{}"}})", name,
                                   versions_move ? "scan" : "metadata", versions_move ? table_version : 0));
   }
+  names.reserve(nodes.size());
   for (const NodeSpec& node : nodes) names.push_back("\"db.main." + name_of(node.id) + '"');
+  settings.reserve(variables.size());
   for (const auto& [name, value] : variables) settings.push_back(fmt::format(R"("{}": "{}")", name, value));
   const std::vector<std::string> facts{
       fmt::format(
@@ -135,7 +137,7 @@ int ScriptedDbt::run_nodes(const DbtCall& call) {
     const bool is_blocked = std::ranges::any_of(
         node.parents, [&](const std::string& parent) { return blocking.contains(parent); });
     if (is_blocked) blocking.insert(node.id);
-    const bool is_due = is_all || id.starts_with("operation.") || contains(due, json::quoted(id));
+    const bool is_due = is_all || id.starts_with("operation.") || due.contains(json::quoted(id));
     if (id.starts_with("source.") || !is_due) continue;
     const std::string status = is_blocked ? "skipped" : status_of(name);
     const bool has_failed = is_one_of(status, std::array{"error", "fail"});

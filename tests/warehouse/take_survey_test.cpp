@@ -56,7 +56,7 @@ std::string failing(std::string_view step, std::string_view names, std::string_v
   return printed({fmt::format(R"({{"trying": "{}", "names": [{}]}})", step, names)}) + database_error(error);
 }
 
-bool has(const std::string& text, std::string_view part) { return text.find(part) != std::string::npos; }
+bool has(const std::string& text, std::string_view part) { return text.contains(part); }
 
 TEST_CASE("a failed batch is tried again a member at a time") {
   const std::string listed = connected() + printed({kListingFact});

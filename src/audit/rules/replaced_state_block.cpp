@@ -16,7 +16,7 @@ struct Folder {
 };
 
 bool has_key(const Block& block, std::string_view key) {
-  return std::ranges::find(block, key, &ConfigEntry::key) != block.end();
+  return std::ranges::contains(block, key, &ConfigEntry::key);
 }
 
 bool is_policy_key(std::string_view key) {

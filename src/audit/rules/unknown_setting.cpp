@@ -8,7 +8,7 @@ Problems check(const Subject& subject) {
       problems_from_unknown(subject.project, UnknownSetting::Kind::UnknownKey,
                             "Correct or remove the key. Until then the node is never reused.");
   const Problems misplaced = problems_from_notes(subject.project, SettingNote::Kind::Misplaced);
-  problems.insert(problems.end(), misplaced.begin(), misplaced.end());
+  problems.append_range(misplaced);
   return problems;
 }
 

@@ -45,8 +45,7 @@ Answer run_audit(const Arguments& arguments) {
   ReadOptions options;
   settings.add_needs(options.needs);
   const Loaded loaded = load(arguments, location, options);
-  require_match(
-      arguments, {&loaded}, [](const Node& /*node*/) { return true; }, "node to audit");
+  require_match(arguments, {&loaded}, [](const Node& /*node*/) { return true; }, "node to audit");
 
   const Project& project = loaded.project;
   const audit::Result result =

@@ -32,8 +32,7 @@ Answer run_explain(const Arguments& arguments) {
     return explain(arguments, made.project, made.selected, &made);
   }
   const Loaded loaded = load(arguments, location, options);
-  require_match(
-      arguments, {&loaded}, [](const Node& /*node*/) { return true; }, "node");
+  require_match(arguments, {&loaded}, [](const Node& /*node*/) { return true; }, "node");
   return explain(arguments, loaded.project, loaded.selected(), nullptr);
 }
 

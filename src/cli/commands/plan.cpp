@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t kLongestArgument = std::size_t{128} << 10U;
 
 std::string as_selector(const Plan& plan) {
-  std::string selector = select::pinned_selector(plan.project, plan.due());
+  const std::string selector = select::pinned_selector(plan.project, plan.due());
   if (selector.size() >= kLongestArgument) {
     log::warning("this selector is too long for one argument on Linux. Use --write-selection");
   }

@@ -73,8 +73,7 @@ std::function<bool(std::string_view)> run_literals(const Effects& effects, const
   const bool has_start = effects.has(Effect::PrintsRunStart) && (run.started_at || run.generated_at);
   if (!has_id && !has_start) return {};
   return [has_id, has_start, &run](std::string_view literal) {
-    return (has_id && contains(literal, run.invocation_id)) ||
-           (has_start && !starts_in(literal, run).empty());
+    return (has_id && literal.contains(run.invocation_id)) || (has_start && !starts_in(literal, run).empty());
   };
 }
 

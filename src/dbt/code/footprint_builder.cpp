@@ -28,7 +28,7 @@ void FootprintBuilder::add_names(const sql::Reading& reading) {
   for (const std::string& name : reading.writes) {
     if (!is_own(name)) writes_.insert(name);
   }
-  resets_.insert(reading.resets.begin(), reading.resets.end());
+  resets_.insert_range(reading.resets);
   moves_search_path_ |= reading.moves_search_path;
 }
 
@@ -70,8 +70,9 @@ void FootprintBuilder::add_triggers() {
   for (const std::string& name : writes_) {
     if (!name.ends_with(gate::kCall)) functions_.insert(name + std::string(gate::kTriggers));
   }
-  if (storage_of(project_.nodes[node_]) == Storage::Accumulating)
+  if (storage_of(project_.nodes[node_]) == Storage::Accumulating) {
     functions_.insert(self_ + std::string(gate::kTriggers));
+  }
 }
 
 gate::Footprint FootprintBuilder::finish() && {
@@ -84,7 +85,7 @@ gate::Footprint FootprintBuilder::finish() && {
   // What it writes to is compared with how it left it, and what is not rendered cannot be named.
   const auto keep = [&](gate::Names& names, std::vector<std::string>& list) {
     for (const std::string& name : names) {
-      if (!contains(name, sql::kUnrendered) && (&names == &writes_ || !writes_.contains(name))) {
+      if (!name.contains(sql::kUnrendered) && (&names == &writes_ || !writes_.contains(name))) {
         list.push_back(name);
       }
     }
@@ -98,7 +99,7 @@ gate::Footprint FootprintBuilder::finish() && {
 
 bool FootprintBuilder::is_self(std::string_view name) const { return gate::names_relation(name, self_); }
 bool FootprintBuilder::is_own(std::string_view name) const {
-  return is_self(name) || contains(name, "__dbt_");
+  return is_self(name) || name.contains("__dbt_");
 }
 
 bool FootprintBuilder::is_declared(std::string_view name) {

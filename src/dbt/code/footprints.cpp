@@ -12,16 +12,17 @@ namespace {
 
 /// Whether dbt's materialization ran it, to move the result of the node's compiled SQL into place.
 bool is_of_materialization(std::string_view statement, const std::string* compiled) {
-  return contains(statement, "__dbt_") || contains(statement, "dbt_scd_id") ||
-         contains(statement, "dbt_snapshot_time") ||
-         (compiled != nullptr && contains(statement, trim(*compiled)));
+  return statement.contains("__dbt_") || statement.contains("dbt_scd_id") ||
+         statement.contains("dbt_snapshot_time") ||
+         (compiled != nullptr && statement.contains(trim(*compiled)));
 }
 
 bool has_word(std::string_view text, std::string_view word) {
   for (auto at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
     const std::size_t end = at + word.size();
-    if ((at == 0 || !is_word_char(text[at - 1])) && (end == text.size() || !is_word_char(text[end])))
+    if ((at == 0 || !is_word_char(text[at - 1])) && (end == text.size() || !is_word_char(text[end]))) {
       return true;
+    }
   }
   return false;
 }
@@ -39,7 +40,7 @@ void judge_stamps(FootprintBuilder& builder, const Node& node, const NodeText& t
   footprint.computes_with_stamp |=
       !input_stamps.empty() && (keeps_stamps || std::ranges::any_of(input_stamps, is_key));
   if (!node.is_test()) {
-    footprint.stamps.insert(footprint.stamps.end(), input_stamps.begin(), input_stamps.end());
+    footprint.stamps.append_range(input_stamps);
   }
 }
 
@@ -55,8 +56,9 @@ void note_next_branches(OwnRows& rows, const Skeleton& skeleton, const NodeReach
 /// Without a survey, a type that ods does not know would be in doubt on every run.
 void add_settings(FootprintBuilder& builder, const Recipe& recipe, const gate::Codebase& code,
                   bool has_survey) {
-  for (const std::string& fragment : recipe.fragments)
+  for (const std::string& fragment : recipe.fragments) {
     builder.add_whole(code.read("select 1 where " + fragment));
+  }
   if (!has_survey || !sql::has_user_types(*code.dialect)) return;
   for (const std::string& type : recipe.types) builder.add_names(code.read("select null::" + type));
 }
@@ -157,7 +159,7 @@ void Footprints::add_side_effects(FootprintBuilder& builder, NodeIndex node, con
     if (runs_queries) builder.footprint.unseen = "whatever its queries do, as dbt's log does not show them";
     add_guesses(builder, node, text.recipe->hook_time ? reach.rendering : reach.hooks, hooks);
     builder.footprint.follows_data |= runs_queries || std::ranges::any_of(hooks, [](const std::string& hook) {
-                                        return contains(hook, "{");
+                                        return hook.contains("{");
                                       });
     return;
   }
@@ -179,7 +181,7 @@ void Footprints::add_logged(FootprintBuilder& builder, NodeIndex node, const Sta
         builder.add_whole(reading);
       } else if (!text.recipe->hook_time && is_of_materialization(statement, compiled)) {
         builder.add_names(reading);
-        is_built |= compiled != nullptr && contains(statement, trim(*compiled));
+        is_built |= compiled != nullptr && statement.contains(trim(*compiled));
       } else {
         builder.add_statement(reading, !is_built && compiled != nullptr);
       }
@@ -265,7 +267,7 @@ void Footprints::complete(gate::Run& run, const RunRecords& records, const gate:
   for (const NodeIndex node : templates_.order()) {
     const Node& ran = project_.nodes[node];
     gate::Names& own = stamps[node];
-    for (const NodeIndex parent : ran.parents) own.insert(stamps[parent].begin(), stamps[parent].end());
+    for (const NodeIndex parent : ran.parents) own.insert_range(stamps[parent]);
     const auto result = run.results.find(ran.unique_id);
     const bool is_recorded = gate::is_gated(ran) || code_.nodes[node].traits->hook;
     const gate::Footprint* footprint = nullptr;
@@ -280,7 +282,7 @@ void Footprints::complete(gate::Run& run, const RunRecords& records, const gate:
     } else if (const gate::Build* last = gate::last_build(recorded, ran)) {
       footprint = &*last->footprint;
     }
-    if (footprint != nullptr) own.insert(footprint->stamps.begin(), footprint->stamps.end());
+    if (footprint != nullptr) own.insert_range(footprint->stamps);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/sorted.hpp"
 #include "core/text.hpp"
 #include "select/glob.hpp"
 
@@ -40,7 +41,7 @@ void FoundByName::add_text(Lookup& lookup, std::string_view jinja, bool is_of_pa
   const bool may_name_from_rows = runs_queries && making.makes_relation;
   lookup.reaches_own_schema |= may_name_from_rows;
   lookup.computes_names |= making.computes_text || may_name_from_rows;
-  lookup.words.insert(making.words.begin(), making.words.end());
+  lookup.words.insert_range(making.words);
 }
 
 void FoundByName::add_part(Lookup& lookup, const Part& part, bool runs_queries) {
@@ -75,13 +76,12 @@ std::optional<std::vector<NodeIndex>> FoundByName::by(NodeIndex node) {
 
   std::vector<NodeIndex> found;
   if (!lookup.reaches_own_schema) return found;
-  const auto is_pattern = [](const std::string& word) { return contains(word, "%"); };
+  const auto is_pattern = [](const std::string& word) { return word.contains("%"); };
   const bool lists_all = effects.has(Effect::ListsTables) && std::ranges::none_of(lookup.words, is_pattern);
   if (lookup.computes_names || lists_all) return std::nullopt;
   // A listing, or a package's macro, may take the word as a prefix.
   for (const std::string& word : lookup.words) add_matches(found, word + '%');
-  std::ranges::sort(found);
-  found.erase(std::unique(found.begin(), found.end()), found.end());
+  sort_without_repeats(found);
   return found;
 }
 

@@ -14,7 +14,7 @@ bool lists_tables(std::string_view jinja) {
   constexpr std::array kWords{"information_schema", "pg_catalog",    "pg_class",       "pg_tables",
                               "pg_attribute",       "duckdb_tables", "duckdb_columns", "show tables",
                               "show columns",       "show schemas"};
-  return std::ranges::any_of(kWords, [&](std::string_view word) { return contains(lower, word); });
+  return std::ranges::any_of(kWords, [&](std::string_view word) { return lower.contains(word); });
 }
 
 std::string take_word(std::string_view& text) {
@@ -33,7 +33,7 @@ void read_piece(const JinjaTokens& tokens, std::size_t at, bool follows_value, E
   const std::string_view text = tokens[at].text;
   // `desc` alone, or after a printed column, is an order.
   const bool goes_on = tokens[at + 1].kind == Kind::OpenPrint || tokens[at + 1].is("~");
-  const bool starts_statement = !follows_value && (goes_on || contains(trim(text), " "));
+  const bool starts_statement = !follows_value && (goes_on || trim(text).contains(" "));
   const std::string sql = (starts_statement ? "" : "select x ") + std::string(text);
   if (sql::read(sql, sql::dialect_of("")).reads_catalog) effects.add(Effect::HoldsCatalogQuery);
   if (std::ranges::any_of(split(sql, ';'), changes_settings)) effects.add(Effect::HoldsSetting);
@@ -48,14 +48,14 @@ Effects effects_of_held_sql(std::string_view jinja, const JinjaTokens& tokens) {
     effects.add(Effect::ListsTables);
   }
   // The text of a plain model is its SQL, which is read once it is compiled.
-  const bool has_block = contains(jinja, "endmacro") || contains(jinja, "endset") ||
-                         contains(jinja, "endcall") ||
-                         (contains(jinja, "graph") && contains(jinja, "endfor"));
+  const bool has_block = jinja.contains("endmacro") || jinja.contains("endset") ||
+                         jinja.contains("endcall") || (jinja.contains("graph") && jinja.contains("endfor"));
   bool is_in_print = false;
   for (std::size_t at = 0; at < tokens.tokens.size(); ++at) {
     const JinjaToken& token = tokens[at];
-    if (token.kind == Kind::OpenPrint || token.kind == Kind::OpenTag)
+    if (token.kind == Kind::OpenPrint || token.kind == Kind::OpenTag) {
       is_in_print = token.kind == Kind::OpenPrint;
+    }
     if (token.kind == Kind::Text && has_block) read_piece(tokens, at, is_in_print, effects);
     if (token.kind == Kind::String && token.text.find_first_of(" (") != std::string_view::npos) {
       read_piece(tokens, at, tokens[at - 1].is("~"), effects);

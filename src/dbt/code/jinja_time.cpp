@@ -37,7 +37,8 @@ bool opens_group(const JinjaTokens& tokens, std::size_t at) {
 
 bool is_cut_to_date(const JinjaTokens& tokens, std::size_t first, std::size_t end) {
   if (opens_group(tokens, first - 1) && (tokens[end].is("-") || tokens[end].is("+"))) {
-    const bool shifts_by_days = take(tokens, ++end, "modules . datetime . timedelta (") &&
+    ++end;
+    const bool shifts_by_days = take(tokens, end, "modules . datetime . timedelta (") &&
                                 (take(tokens, end, "days = 1 ) )") || take(tokens, end, "weeks = 1 ) )") ||
                                  take(tokens, end, "1 ) )"));
     if (!shifts_by_days) return false;

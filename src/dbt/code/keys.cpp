@@ -241,7 +241,7 @@ class KeyMaker {
 
   /// No SQL shows which version of a model a hook's `ref` gives.
   [[nodiscard]] Hash refs_of_hooks(NodeIndex index) const {
-    const auto has_jinja = [](const std::string& hook) { return contains(hook, "{"); };
+    const auto has_jinja = [](const std::string& hook) { return hook.contains("{"); };
     if (std::ranges::none_of(templates_.text(index).recipe->hooks, has_jinja)) return 0;
     Hash hash = 0;
     for (const NodeIndex parent : project_.nodes[index].parents) {

@@ -48,7 +48,7 @@ class MentionFinder {
       const bool may_be_field = token.kind == Kind::String || tokens_[at_ - 1].is(".");
       if (may_be_field && is_descriptive_attribute(token.text)) found_.effects.add(Effect::NamesNodeField);
       // The hooks in a `config()` call are read from the node's config.
-      if (token.kind == Kind::String && !is_in_config_ && token.text.find('{') != std::string_view::npos) {
+      if (token.kind == Kind::String && !is_in_config_ && token.text.contains('{')) {
         nested_.push_back(unescaped(token.text));
       }
     }
@@ -104,7 +104,7 @@ class MentionFinder {
     const JinjaToken& after = tokens_[at + 1];
     const bool is_whole = tokens_[at].kind == Kind::String &&
                           (after.is(",") || after.is(")") || after.is("]")) &&
-                          tokens_[at].text.find('\\') == std::string_view::npos;
+                          !tokens_[at].text.contains('\\');
     return is_whole ? std::optional(tokens_[at].text) : std::nullopt;
   }
 
@@ -172,7 +172,6 @@ class MentionFinder {
 
   /// Returns whether it is one of dbt's or Jinja's names.
   bool read_context(std::string_view name) {
-    Effects& effects = found_.effects;
     if (name == "var" || name == "env_var") {
       read_variable(name);
     } else if (name == "target") {
@@ -187,7 +186,18 @@ class MentionFinder {
       read_run(name);
     } else if (name == "source" || name == "this") {
       read_relation(name);
-    } else if (name == "graph") {
+    } else if (is_open_ended(name)) {
+      read_open_ended(name);
+    } else {
+      return read_plain_name(name) || is_pure_name(name);
+    }
+    return true;
+  }
+
+  /// The same for names that have at most one effect.
+  bool read_plain_name(std::string_view name) {
+    Effects& effects = found_.effects;
+    if (name == "graph") {
       effects.add(Effect::ReadsGraph);
     } else if (name == "modules") {
       if (member_of(at_) != "re" && member_of(at_) != "itertools") effects.add(Effect::UsesModules);
@@ -197,10 +207,8 @@ class MentionFinder {
       if (!locals_.hide(name, at_)) effects.add(Effect::ReadsResults);
     } else if (name == "sql" || name == "compiled_code") {
       if (!locals_.hide(name, at_)) effects.add(Effect::ReadsCompiledSql);
-    } else if (is_open_ended(name)) {
-      read_open_ended(name);
     } else {
-      return is_pure_name(name);
+      return false;
     }
     return true;
   }

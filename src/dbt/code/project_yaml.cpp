@@ -24,7 +24,7 @@ class Walk {
   Hash hash(const YAML::Node& node, VarValues& values, int depth = 0) {
     step(depth);
     if (node.IsScalar()) {
-      if (node.Scalar().find('{') != std::string::npos) values.jinja.push_back(node.Scalar());
+      if (node.Scalar().contains('{')) values.jinja.push_back(node.Scalar());
       values.texts.insert(to_lower(node.Scalar()));
       return hash_of(node.Tag(), node.Scalar());
     }
@@ -81,7 +81,7 @@ bool add_folders(std::vector<fs::path>& folders, const YAML::Node& yaml, const f
   for (const auto& [key, usual] : kDefaults) {
     for (const std::string& folder :
          yaml[key].as<std::vector<std::string>>(std::vector<std::string>{usual})) {
-      if (folder.find('{') != std::string::npos) return false;
+      if (folder.contains('{')) return false;
       folders.push_back(root / folder);
     }
   }
@@ -92,6 +92,7 @@ bool add_folders(std::vector<fs::path>& folders, const YAML::Node& yaml, const f
 bool may_have_default_selector(const fs::path& file) try {
   if (!io::exists(file)) return false;
   const YAML::Node selectors = load(file)["selectors"];
+  // NOLINTNEXTLINE(modernize-use-ranges): yaml-cpp's iterators are not those of a range
   return std::any_of(selectors.begin(), selectors.end(), [](const YAML::Node& selector) {
     return selector["default"] && selector["default"].as<bool>(true);
   });
@@ -109,7 +110,7 @@ class Reader {
     project_.target_path = (*root)["target-path"].as<std::string>("");
     project_.log_path = (*root)["log-path"].as<std::string>("");
     const auto packages = (*root)["packages-install-path"].as<std::string>("dbt_packages");
-    knows_folders_ &= packages.find('{') == std::string::npos;
+    knows_folders_ &= !packages.contains('{');
     std::error_code none_installed;
     for (const auto& package : fs::directory_iterator(project_dir / packages, none_installed)) {
       if (package.is_directory(none_installed)) knows_folders_ &= add_package(package.path()).has_value();
@@ -134,7 +135,7 @@ class Reader {
     folders.insert(folders.end(), {folder / "dbt_project.yml", folder / "vars.yml"});
     knows_folders_ &= add_folders(folders, yaml, folder);
     project_.packages.insert(name);
-    return yaml;
+    return yaml;  // NOLINT(performance-no-automatic-move): looking into a node that is not const adds keys
   } catch (const YAML::Exception&) {
     return std::nullopt;
   } catch (const Error&) {

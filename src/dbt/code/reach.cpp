@@ -43,7 +43,7 @@ void Closure::add(const Closure& more) {
 }
 
 void Reach::add(const Reach& more) {
-  closures.insert(closures.end(), more.closures.begin(), more.closures.end());
+  closures.append_range(more.closures);
   effects.add(more.effects);
 }
 
@@ -205,8 +205,7 @@ const Closure& Reaches::closure_of(Entry& start, Use use, std::string_view packa
     for (Visit* visit : calling_one_another) visit->closure = all;
   };
   Visit& first = visit_of(start, use, package);
-  for_each_component(
-      first, [&](Visit& visit) { enter(visit, use, package); }, finish);
+  for_each_component(first, [&](Visit& visit) { enter(visit, use, package); }, finish);
   return first.closure;
 }
 

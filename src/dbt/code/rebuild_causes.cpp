@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/graph.hpp"
+#include "core/sorted.hpp"
 #include "core/text.hpp"
 #include "dbt/code/settling.hpp"
 #include "dbt/code/skeleton.hpp"
@@ -81,8 +82,8 @@ class CauseFinder {
       add(index, Cause::Clock, "Jinja");
     }
     const NodeText& text = templates_.text(index);
-    if (appends(node, text) && !own.has(Effect::AsksIfIncremental) && !contains(text.recipe->jinja, "this") &&
-        text.recipe->hooks.empty() && contains(to_lower(text.recipe->jinja), "select")) {
+    if (appends(node, text) && !own.has(Effect::AsksIfIncremental) && !text.recipe->jinja.contains("this") &&
+        text.recipe->hooks.empty() && to_lower(text.recipe->jinja).contains("select")) {
       add(index, Cause::Appends);
     }
   }
@@ -100,10 +101,9 @@ class CauseFinder {
     const NodeText& text = templates_.text(index);
     std::vector<std::string>& stamps = stamps_[index];
     for (const NodeIndex parent : node.parents) {
-      stamps.insert(stamps.end(), stamps_[parent].begin(), stamps_[parent].end());
+      stamps.append_range(stamps_[parent]);
     }
-    std::ranges::sort(stamps);
-    stamps.erase(std::unique(stamps.begin(), stamps.end()), stamps.end());
+    sort_without_repeats(stamps);
 
     if (!stamps.empty()) reading = reading_of(index, stamps);
     // A template's branches, one after the other, need not be SQL.
@@ -115,12 +115,12 @@ class CauseFinder {
       return manifest_.project.nodes[parent].type == ResourceType::Source &&
              sql::plain_name(templates_.text(parent).relation_name).empty();
     });
-    const bool is_sure = text.compiled || !contains(reading.unseen, sql::kUnrendered);
+    const bool is_sure = text.compiled || !reading.unseen.contains(sql::kUnrendered);
     if (!reading.unseen.empty() && is_sure && !reads_file_source) {
       add(index, Cause::UnseenInput, reading.unseen);
     }
     if (reading.unseen.empty() && reading.reads_catalog) add(index, Cause::UnseenInput, "the catalog");
-    stamps.insert(stamps.end(), reading.stamps.begin(), reading.stamps.end());
+    stamps.append_range(reading.stamps);
   }
 
   const Manifest& manifest_;

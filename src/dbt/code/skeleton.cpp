@@ -35,7 +35,8 @@ void add_strings(Skeleton& skeleton, const JinjaTokens& tokens, std::size_t open
     std::string& text = skeleton.strings.emplace_back(tokens[at].text);
     for (; tokens[at + 1].is("~") && at + 2 < close; at += 2) {
       const JinjaToken& part = tokens[at + 2];
-      text += part.kind == Kind::String ? part.text : part.is_name("this") ? self : sql::kUnrendered;
+      const std::string_view guess = part.is_name("this") ? self : sql::kUnrendered;
+      text += part.kind == Kind::String ? part.text : guess;
     }
   }
 }

@@ -35,7 +35,7 @@ bool can_change_results(std::string_view field) {
                                  "http_path",
                                  "keepalives_idle",
                                  "reuse_connections"};
-  return !is_one_of(field, kHarmless) && !contains(field, "timeout") && !contains(field, "retr") &&
+  return !is_one_of(field, kHarmless) && !field.contains("timeout") && !field.contains("retr") &&
          !field.starts_with("ssl");
 }
 
@@ -50,7 +50,7 @@ std::optional<Hash> hash_outside_catalog(const Manifest& manifest, const gate::S
   }
   auto hash = static_cast<Hash>(*survey.outside_catalog);
   for (const auto& [name, relation] : survey.relations) {
-    if (schemas.contains(gate::qualifier_of(name)) && !built.contains(name) && !contains(name, "__dbt_")) {
+    if (schemas.contains(gate::qualifier_of(name)) && !built.contains(name) && !name.contains("__dbt_")) {
       hash += hash_of(name, gate::hash_columns(relation));
     }
   }

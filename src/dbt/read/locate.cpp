@@ -24,7 +24,8 @@ std::optional<fs::path> enclosing_project(const fs::path& start) {
     if (real == real.root_path()) break;
     const bool can_drop_name = folder.has_filename() && folder.filename() != "." &&
                                folder.filename() != ".." && !fs::is_symlink(folder);
-    folder = !can_drop_name ? join(folder, "..") : folder.has_parent_path() ? folder.parent_path() : ".";
+    const fs::path without_name = folder.has_parent_path() ? folder.parent_path() : ".";
+    folder = can_drop_name ? without_name : join(folder, "..");
   }
   return std::nullopt;
 }

@@ -101,7 +101,7 @@ bool NodeCollector::is_wanted_test(std::string_view unique_id, Node& read, json:
   if (needs_.tests_matching.empty()) return false;
   // A row of an Information Schema has no `depends_on`, so it may have any number of parents.
   const json::Value parents = node["depends_on"]["nodes"];
-  if (!parents.is_array() || parents.raw().find(',') != std::string_view::npos) return true;
+  if (!parents.is_array() || parents.raw().contains(',')) return true;
 
   read.unique_id = unique_id;
   read_identity(test_identity_, node, config, needs_.config_keys);

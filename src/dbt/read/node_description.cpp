@@ -47,7 +47,7 @@ void assign_path(std::string& portable, Value path) {
     text.remove_prefix(package_end + 3);
   }
   portable = text;
-  if (text.find('\\') != std::string_view::npos) std::ranges::replace(portable, '\\', '/');
+  if (text.contains('\\')) std::ranges::replace(portable, '\\', '/');
 }
 
 std::vector<std::string> read_hooks(Value hooks) {

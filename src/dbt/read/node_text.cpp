@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <iterator>
 
 #include "core/duration.hpp"
 #include "core/spelling.hpp"
@@ -113,8 +112,9 @@ void add_type(Recipe& recipe, Value typed) {
 void add_checks(Recipe& recipe, Value constraints) {
   for (const Value constraint : constraints.elements()) {
     const auto [type, expression] = constraint.pick("type", "expression");
-    if (type.string() == "check" && expression.is_string())
+    if (type.string() == "check" && expression.is_string()) {
       recipe.fragments.emplace_back(expression.string());
+    }
   }
 }
 
@@ -174,29 +174,29 @@ void add_arguments(Recipe& recipe, Value arguments) {
       argument = fmt::format("{{{{ {} }}}}", argument);
     }
   }
-  std::erase_if(recipe.arguments,
-                [](const std::string& argument) { return argument.find('{') == std::string::npos; });
+  std::erase_if(recipe.arguments, [](const std::string& argument) { return !argument.contains('{'); });
 }
 
 /// Adapters have many keys for the parts of a `merge`, and go on adding to them.
 bool is_part_of_merge(std::string_view key) {
   constexpr std::array kWords{"predicates", "condition", "expressions", "clauses", "matched"};
-  return std::ranges::any_of(kWords, [&](std::string_view word) { return contains(key, word); });
+  return std::ranges::any_of(kWords, [&](std::string_view word) { return key.contains(word); });
 }
 
 void read_code_in_config(Recipe& recipe, Value config) {
   for (const auto [key, value] : config.members()) {
-    if (!value.is_set() || !shapes_rows(key) || contains(key, "hook") || key == "sql_header") continue;
+    if (!value.is_set() || !shapes_rows(key) || key.contains("hook") || key == "sql_header") continue;
     const std::size_t known = recipe.fragments.size();
     const bool is_of_merge = is_part_of_merge(key);
     // These are mostly plain columns.
     const bool may_compute = is_one_of(key, std::array{"unique_key", "check_cols", "dbt_valid_to_current"}) &&
                              (value.raw().find_first_of("(:") != std::string_view::npos ||
-                              contains(to_lower(value.raw()), "current_"));
-    if (is_of_merge || may_compute || key == "updated_at" || key == "partitions")
+                              to_lower(value.raw()).contains("current_"));
+    if (is_of_merge || may_compute || key == "updated_at" || key == "partitions") {
       add_strings(recipe.fragments, value);
+    }
     recipe.has_own_merge |= is_of_merge && recipe.fragments.size() > known;
-    if (contains(value.raw(), "{{") || contains(value.raw(), "{%")) add_strings(recipe.late_settings, value);
+    if (value.raw().contains("{{") || value.raw().contains("{%")) add_strings(recipe.late_settings, value);
   }
 }
 
@@ -219,9 +219,7 @@ void read_settings(Recipe& recipe, const Node& described, Value node, Value conf
               hours] =
       config.pick("pre-hook", "pre_hook", "post-hook", "post_hook", "sql_header", "incremental_strategy",
                   "strategy", "batch_size", "event_time", "hours_to_expiration");
-  const auto add_hooks = [&](Value hooks) {
-    std::ranges::move(read_hooks(hooks), std::back_inserter(recipe.hooks));
-  };
+  const auto add_hooks = [&](Value hooks) { recipe.hooks.append_range(read_hooks(hooks)); };
   std::ranges::for_each(std::array{pre, pre_alias, header}, add_hooks);
   recipe.pre_hooks = recipe.hooks.size();
   std::ranges::for_each(std::array{post, post_alias}, add_hooks);
@@ -342,10 +340,10 @@ NodeText read_node_text(const Node& described, Value node, Value config, Sharer<
     case ResourceType::DataTest: read_data_test(text, recipe, node, config); break;
     case ResourceType::Function: read_signature(text, recipe, node); break;
     case ResourceType::Operation:
-      recipe.hook_time = contains(described.unique_id, "-on-run-end-") ||
-                                 node["tags"].raw().find("on-run-end") != std::string_view::npos
-                             ? gate::HookTime::End
-                             : gate::HookTime::Start;
+      recipe.hook_time =
+          described.unique_id.contains("-on-run-end-") || node["tags"].raw().contains("on-run-end")
+              ? gate::HookTime::End
+              : gate::HookTime::Start;
       break;
     case ResourceType::Seed:
     case ResourceType::Source:

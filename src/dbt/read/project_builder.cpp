@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/hash.hpp"
+#include "core/sorted.hpp"
 #include "dbt/read/dbt_version.hpp"
 #include "dbt/read/policy_mapping.hpp"
 #include "dbt/read/written_settings.hpp"
@@ -38,9 +39,9 @@ std::vector<NodeIndex> order_by_id(std::span<const Node> nodes, const Artifact& 
   for (const Node& node : nodes) sorted.emplace_back(node.unique_id, sorted.size());
   const auto by_id = [](const auto& a, const auto& b) { return a.first < b.first; };
   // dbt v2 writes its models in order, and first.
-  const auto rest = std::is_sorted_until(sorted.begin(), sorted.end(), by_id);
+  const auto rest = std::ranges::is_sorted_until(sorted, by_id);
   std::sort(rest, sorted.end(), by_id);
-  std::inplace_merge(sorted.begin(), rest, sorted.end(), by_id);
+  std::ranges::inplace_merge(sorted, rest, by_id);
 
   const auto twice = std::ranges::adjacent_find(sorted, {}, &std::pair<std::string_view, NodeIndex>::first);
   if (twice != sorted.end()) {
@@ -67,8 +68,7 @@ void link_parents(NodeRecords& records, std::span<const NodeIndex> order) {
     }
   }
   for (Node& node : records.nodes) {
-    std::ranges::sort(node.parents);
-    node.parents.erase(std::unique(node.parents.begin(), node.parents.end()), node.parents.end());
+    sort_without_repeats(node.parents);
   }
 }
 
@@ -79,7 +79,7 @@ void put_in_order(std::vector<Item>& items, std::vector<NodeIndex> order) {
     if (order[start] == start) continue;
     Item displaced = std::move(items[start]);
     NodeIndex hole = start;
-    for (; order[hole] != start; hole = std::exchange(order[hole], NodeIndex{hole})) {
+    for (; order[hole] != start; hole = std::exchange(order[hole], auto(hole))) {
       items[hole] = std::move(items[order[hole]]);
     }
     items[hole] = std::move(displaced);

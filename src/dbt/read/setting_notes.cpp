@@ -51,8 +51,7 @@ void find_unportable_tolerance(std::vector<SettingNote>& notes, Value resolved, 
   // v2 replaces the text with a count and period, and keeps it only in the unrendered config.
   const std::string_view text = resolved.is_object() ? unrendered : resolved.string();
   const bool is_number = !resolved.is_object() && !resolved.is_string();
-  if (!tolerance || (!is_number && (text.empty() || text.find('{') != std::string_view::npos ||
-                                    is_portable_duration(text)))) {
+  if (!tolerance || (!is_number && (text.empty() || text.contains('{') || is_portable_duration(text)))) {
     return;
   }
   note_unportable(notes, "lag_tolerance", is_number ? resolved.to_json() : json::quoted(text),

@@ -74,7 +74,7 @@ DbtCall CommandLines::call(std::string_view command,
     if (!is_first) made.words.emplace_back(command);
     for (const Flag& flag : settings_.flags()) {
       if (flag.name != "write-json" && takes(flag.name) && is_one_of(flag.name, kFirst) == is_first) {
-        made.words.insert(made.words.end(), flag.words.begin(), flag.words.end());
+        made.words.append_range(flag.words);
       }
     }
   }
@@ -111,7 +111,7 @@ DbtCall CommandLines::list(std::span<const std::string> select, std::span<const 
   append(made, {"--quiet", "--output", "json", "--output-keys", "unique_id"});
   for (const auto& [flag, terms] : {std::pair("--select", select), std::pair("--exclude", exclude)}) {
     if (!terms.empty()) made.words.emplace_back(flag);
-    made.words.insert(made.words.end(), terms.begin(), terms.end());
+    made.words.append_range(terms);
   }
   return made;
 }

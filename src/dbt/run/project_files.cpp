@@ -47,10 +47,10 @@ class Scanner {
       }
       const std::string_view text = text_.text();
       files.contents += hash_of(path.string(), text);
-      if (extension == ".md" && !contains(text, "{%")) return;
+      if (extension == ".md" && !text.contains("{%")) return;
       find_variables(files, text);
       files.mentions_clock |=
-          is_own && (contains(text, "modules.datetime") || contains(text, "run_started_at"));
+          is_own && (text.contains("modules.datetime") || text.contains("run_started_at"));
     }
   }
 

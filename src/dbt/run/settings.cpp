@@ -98,7 +98,8 @@ std::vector<Flag> group_flags(std::span<const std::string> words) {
 
 std::string variable_for(std::string_view prefix, std::string_view name) {
   std::string variable(prefix);
-  for (const char c : name) variable += c == '-' ? '_' : is_letter(c) ? static_cast<char>(c & ~0x20) : c;
+  for (const char c : name) variable += is_letter(c) ? static_cast<char>(c & ~0x20) : c;
+  std::ranges::replace(variable, '-', '_');
   return variable;
 }
 
@@ -112,7 +113,7 @@ void Settings::replace_flag(const std::string& name, const std::string& value) {
 
 std::vector<std::string> Settings::words() const {
   std::vector<std::string> all;
-  for (const Flag& flag : flags_) all.insert(all.end(), flag.words.begin(), flag.words.end());
+  for (const Flag& flag : flags_) all.append_range(flag.words);
   return all;
 }
 
@@ -159,9 +160,8 @@ std::optional<std::string> Settings::variable(std::string_view name) const {
 }
 
 std::optional<std::string> Settings::value(std::string_view name) const {
-  const auto flag =
-      std::find_if(flags_.rbegin(), flags_.rend(), [&](const Flag& given) { return given.name == name; });
-  if (flag != flags_.rend()) {
+  if (const auto from_last = std::ranges::find_last(flags_, name, &Flag::name); !from_last.empty()) {
+    const Flag* flag = &from_last.front();
     return flag->values.empty() ? fmt::to_string(!flag->is_negated)
                                 : fmt::format("{}", fmt::join(flag->values, " "));
   }
@@ -178,7 +178,7 @@ bool Settings::is_on(std::string_view name) const {
 std::vector<std::string> Settings::flag_values(std::string_view name) const {
   std::vector<std::string> all;
   for (const Flag& flag : flags_) {
-    if (flag.name == name) all.insert(all.end(), flag.values.begin(), flag.values.end());
+    if (flag.name == name) all.append_range(flag.values);
   }
   return all;
 }

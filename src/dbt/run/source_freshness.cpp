@@ -33,9 +33,7 @@ class FreshnessSections final : public SectionReader {
     part_.push_back({std::string(id.string()), *newest_row, parse_instant(snapshotted_at.string())});
   }
 
-  void commit(const Metadata& /*so_far*/) override {
-    whole_.insert(whole_.end(), part_.begin(), part_.end());
-  }
+  void commit(const Metadata& /*so_far*/) override { whole_.append_range(part_); }
   void clear() override { part_.clear(); }
 
  private:

@@ -50,7 +50,7 @@ Statements read_json_log(const fs::path& log, std::string_view invocation_id) {
   Statements statements;
   Events events;
   for_each_line(log, [&](std::string_view line) {
-    if (line.find("\"SQLQuery\"") == std::string_view::npos) return;
+    if (!line.contains("\"SQLQuery\"")) return;
     const auto [info, data] = events.parse(line).pick("info", "data");
     if (info["name"].string() != "SQLQuery" || info["invocation_id"].string() != invocation_id) return;
     statements[std::string(data["node_info"]["unique_id"].string())].emplace_back(data["sql"].string());
@@ -131,8 +131,7 @@ Statements read_statements(const fs::path& log, std::string_view invocation_id) 
 
 fs::path log_folder(const Settings& settings, const ProjectYaml& yaml, const fs::path& project_dir) {
   if (const auto given = settings.value("log-path")) return *given;
-  return project_dir /
-         (yaml.log_path.empty() || yaml.log_path.find('{') != std::string::npos ? "logs" : yaml.log_path);
+  return project_dir / (yaml.log_path.empty() || yaml.log_path.contains('{') ? "logs" : yaml.log_path);
 }
 
 void append_to_users_log(const fs::path& log, const fs::path& folder, const Settings& settings) {
