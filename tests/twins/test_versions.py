@@ -85,3 +85,16 @@ def test_build_reuse_and_dry_run(version, tmp_path):
     project.build("--dry-run")
     assert project.relations() == {"orders", "staged", "total"}
     assert project.sql("from total") == [[15]]
+
+
+def test_v2_can_look_for_a_null_key(tmp_path):
+    project = Project(tmp_path / "project", V2)
+    project.edit_total("materialized='table'", "materialized='incremental', unique_key='total'")
+    project.sql("create schema raw; create table raw.orders as select 10 as v")
+    project.build()
+    assert project.build().built == set()
+
+    project.sql("update raw.orders set v = null")
+    project.build()
+    assert "total" in project.build().built
+    assert project.sql("select count(*) from total where total is null") == [[2]]

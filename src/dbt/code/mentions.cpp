@@ -10,7 +10,7 @@
 #include "dbt/code/jinja_context.hpp"
 #include "dbt/code/jinja_time.hpp"
 #include "dbt/code/local_names.hpp"
-#include "dbt/read/node_text.hpp"
+#include "dbt/read/node_hashes.hpp"
 
 namespace ods::dbt {
 namespace {

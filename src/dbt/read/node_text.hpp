@@ -91,7 +91,4 @@ struct SqlHashing {
 [[nodiscard]] NodeText read_node_text(const Node& described, json::Value node, json::Value config,
                                       Sharer<Recipe>& recipes, const std::optional<SqlHashing>& hashing);
 
-/// Whether a config key is in `Recipe::config`.
-[[nodiscard]] bool shapes_rows(std::string_view config_key);
-
 }  // namespace ods::dbt
