@@ -87,7 +87,7 @@ using Formats = std::vector<std::pair<std::string, Format>>;
 
 Options output(Formats formats) {
   formats.insert(formats.begin(), {{"table", Format::Table}, {"json", Format::Json}});
-  return {choice<Format>("-o,--output", &Arguments::format, std::move(formats), "Output format"),
+  return {choice<Format>("-o,--output", &Arguments::format, formats, "Output format"),
           {"--json", "", "Same as -o json",
            [](Arguments& arguments, const std::string& /*value*/) { arguments.format = Format::Json; }},
           choice<Color>("--color", &Arguments::color,

@@ -7,13 +7,13 @@ import contextlib
 import functools
 import hashlib
 import importlib
-import inspect
+import json
 import marshal
 import os
 import re
 import shutil
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -21,11 +21,13 @@ import dbt.include
 from dbt.cli.main import cli
 from dbt.clients.jinja_static import statically_extract_macro_calls
 from dbt.mp_context import get_mp_context
+from dbt_common.behavior_flags import BehaviorFlagRendered
 from dbt_common.clients import jinja
 from dbt_common.dataclass_schema import dbtClassMixin
 from dbt_common.events.functions import reset_metadata_vars
 from dbt_common.invocation import reset_invocation_id
 from dbt_common.tests import enable_test_caching
+from mashumaro import DataClassDictMixin
 
 LATE_IMPORTS = """babel.dates daff dbt.adapters.duckdb.environments.local dbt.adapters.postgres dbt.compilation
 dbt.task.build dbt.task.freshness dbt.task.list dbt.task.run_operation dbt_common.clients.agate_helper
@@ -42,22 +44,34 @@ def _descendants(parent: Any) -> Iterator[Any]:
         yield from _descendants(child)
 
 
+def _codecs(records: Iterable[Any]) -> Iterator[tuple[Any, str]]:
+    for record in records:
+        for name in vars(record):
+            if name.startswith("__mashumaro_") and name.endswith(("dict__", "msgpack__")):
+                yield record, name
+
+
 def _generate_codecs_and_schemas() -> None:
     # dbt's own cache is too small to hold them all.
     cached: Any = functools.cache(dbtClassMixin.json_schema.__wrapped__)
     dbtClassMixin.json_schema = classmethod(cached)
-    for record in dict.fromkeys(_descendants(dbtClassMixin)):
-        # mashumaro generates a method when it is first called, before it looks at the argument.
-        for name in [
-            name
-            for name in vars(record)
-            if name.startswith("__mashumaro_") and name.endswith(("dict__", "msgpack__"))
-        ]:
+    records = dict.fromkeys(_descendants(DataClassDictMixin))
+    # mashumaro generates a method when it is first called, and leaves stubs on the records inside.
+    generated: set[tuple[Any, str]] = set()
+    while stubs := [stub for stub in _codecs(records) if stub not in generated]:
+        generated.update(stubs)
+        for record, name in stubs:
             with contextlib.suppress(Exception):
-                getattr(record, name)(None)
+                getattr(record, name)(object.__new__(record))
+    for record in records:
         if OFTEN_VALIDATED.fullmatch(record.__name__):
             with contextlib.suppress(Exception):
                 record.json_schema()
+
+
+def _dump_at_once(value: Any, file: Any, **options: Any) -> None:
+    """Writes what `json.dump` does, which never uses the encoder that is written in C."""
+    file.write(json.dumps(value, **options))
 
 
 def _parse_dbts_macros() -> None:
@@ -104,8 +118,9 @@ def warm(templates: Path) -> None:
     _generate_codecs_and_schemas()
     _parse_dbts_macros()
     _share_compiled_templates(templates)
-    # Each adapter inspects its stack, for which Python first maps every module to its file.
-    inspect.getmodule(compile("", "unknown", "exec"))
+    json.dump = _dump_at_once  # type: ignore[assignment]
+    # Each adapter inspects its whole stack, only to name its module in a warning.
+    BehaviorFlagRendered._default_source = staticmethod(lambda: "the adapter")
 
 
 def run_afresh() -> None:
