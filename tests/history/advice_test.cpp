@@ -26,8 +26,8 @@ void make_project(Pipeline& p, unsigned seed) {
     if (random() % 4 == 0) {
       p.view({some.begin(), some.end()});
     } else {
-      p.table({some.begin(), some.end()}, tolerances.at(random() % 5),
-              random() % 8 == 0 ? Quorum::All : Quorum::Any);
+      const Quorum quorum = random() % 8 == 0 ? Quorum::All : Quorum::Any;
+      p.table({some.begin(), some.end()}, tolerances.at(random() % 5), quorum);
     }
   }
   for (NodeIndex model = 4; model < 18; model += 2) p.data_test({model});
