@@ -4,7 +4,6 @@ function(ods_group_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   list(FILTER sources INCLUDE REGEX "/.*\\.cpp$")
-  list(FILTER sources EXCLUDE REGEX "audit/rules/")  # Each has a `check` of its own.
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME name)

@@ -110,7 +110,7 @@ class BelowCounter {
   std::size_t search_ = 0;
 };
 
-Problems check(const Subject& subject) {
+Problems find_always_rebuilt(const Subject& subject) {
   const Project& project = subject.project;
   BelowCounter counter(project);
   const NodeSet feeds_snapshot = snapshots_and_above(project);
@@ -151,7 +151,7 @@ A table with a tolerance that you set is not reported where that holds it back. 
 in a compiled manifest, so run `dbt compile` first to find more. `ods state savings` shows what really happens.
 In a project that does not rely on dbt State these findings are only notes.
 )",
-                          check,
+                          find_always_rebuilt,
                           true};
 
 }  // namespace ods::audit

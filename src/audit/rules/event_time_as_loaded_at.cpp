@@ -15,7 +15,7 @@ std::string bare_column(std::string_view field) {
   return column;
 }
 
-Problems check(const Subject& subject) {
+Problems find_event_time_as_loaded_at(const Subject& subject) {
   const Project& project = subject.project;
   const auto key = static_cast<std::size_t>(std::ranges::find(project.config_keys, kEventTime) -
                                             project.config_keys.begin());
@@ -48,6 +48,6 @@ warehouse misses the row until its daily build. Use a column that the loader set
 
 In a project that does not rely on dbt State these findings are only notes.
 )",
-    check};
+    find_event_time_as_loaded_at};
 
 }  // namespace ods::audit

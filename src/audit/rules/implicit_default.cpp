@@ -4,7 +4,7 @@
 namespace ods::audit {
 namespace {
 
-Problems check(const Subject& subject) {
+Problems find_implicit_default(const Subject& subject) {
   const Project& project = subject.project;
   const DefaultsBasis& basis = project.basis;
   const auto decider = project.find(basis.decided_by);
@@ -38,6 +38,6 @@ do, the rest of the project has probably changed unnoticed.
 
 Choose the project's tolerance in `dbt_project.yml`, or pass `--defaults`.
 )",
-                            check};
+                            find_implicit_default};
 
 }  // namespace ods::audit

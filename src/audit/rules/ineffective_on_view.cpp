@@ -9,7 +9,7 @@ namespace {
 
 using Setting = std::pair<PolicyOrigin, std::string_view>;
 
-struct Folder {
+struct FolderSettings {
   std::size_t models = 0;
   std::map<Setting, std::size_t> uses;
   std::set<Setting> on_tables;
@@ -19,14 +19,14 @@ bool is_suspect(const Node& node) {
   return (node.is_view() || node.is_ephemeral()) && !node.stated_values().empty();
 }
 
-Problems check(const Subject& subject) {
+Problems find_ineffective_on_view(const Subject& subject) {
   const Project& project = subject.project;
   if (std::ranges::none_of(project.nodes, is_suspect)) return {};
-  std::map<std::string_view, Folder> folders;
+  std::map<std::string_view, FolderSettings> folders;
   std::set<Setting> on_any_table;
   for (const Node& node : project.nodes) {
     if (node.type != ResourceType::Model) continue;
-    Folder& folder = folders[folder_of(node)];
+    FolderSettings& folder = folders[folder_of(node)];
     ++folder.models;
     for (const StatedValue& stated : node.stated_values()) {
       const Setting setting{stated.origin, stated.written};
@@ -41,7 +41,7 @@ Problems check(const Subject& subject) {
   for (NodeIndex index = 0; index < project.nodes.size(); ++index) {
     const Node& node = project.nodes[index];
     if (!is_suspect(node)) continue;
-    Folder& folder = folders[folder_of(node)];
+    FolderSettings& folder = folders[folder_of(node)];
     for (const StatedValue& stated : node.stated_values()) {
       const Setting setting{stated.origin, stated.written};
       const bool is_inherited = folder.on_tables.contains(setting) ||
@@ -67,6 +67,6 @@ that tables share, which a folder or the project probably set.
 
 Put the setting on the tables that read the model.
 )",
-                              check};
+                              find_ineffective_on_view};
 
 }  // namespace ods::audit

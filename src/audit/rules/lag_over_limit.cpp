@@ -18,7 +18,7 @@ Problem describe(const Project& project, NodeIndex node, const Lag& lag, const L
           "Lower a tolerance on the path that `ods state lag` shows.", false, *lag.worst};
 }
 
-Problems check(const Subject& subject) {
+Problems find_lag_over_limit(const Subject& subject) {
   Problems problems;
   NodeSet reported(subject.project.nodes.size());
   for (const auto& [limit, nodes] : subject.limits) {
@@ -48,6 +48,6 @@ over every limit.
 Lower a tolerance on the path, or change the `all` that makes it unbounded to
 `any`.
 )",
-                         check};
+                         find_lag_over_limit};
 
 }  // namespace ods::audit

@@ -3,7 +3,7 @@
 namespace ods::audit {
 namespace {
 
-Problems check(const Subject& subject) {
+Problems find_never_reused(const Subject& subject) {
   Problems problems;
   for (NodeIndex index = 0; index < subject.project.nodes.size(); ++index) {
     if (!subject.project.nodes[index].written) continue;
@@ -26,6 +26,6 @@ Unknown and unreadable settings block reuse too, and have rules of their own.
 
 Remove the setting, or waive the finding if that is what you want.
 )",
-                        check};
+                        find_never_reused};
 
 }  // namespace ods::audit

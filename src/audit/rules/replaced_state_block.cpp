@@ -108,7 +108,7 @@ class Folders {
 /// Losing `any` or `false` changes nothing: those are the defaults.
 bool is_default_value(const ConfigEntry& entry) { return entry.value == "\"any\"" || entry.value == "false"; }
 
-Problems check(const Subject& subject) {
+Problems find_replaced_state_block(const Subject& subject) {
   Problems problems;
   if (subject.project.artifact.shows_merged_blocks || subject.project.basis.configuring_nodes == 0) {
     return problems;
@@ -151,7 +151,7 @@ where the artifact shows that blocks were merged.
 Repeat the key in the model's block. If the default is what you want, write it
 out.
 )",
-                               check,
+                               find_replaced_state_block,
                                true};
 
 }  // namespace ods::audit

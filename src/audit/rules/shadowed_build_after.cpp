@@ -12,7 +12,7 @@ bool disagree(const StatedValue& winner, const StatedValue& loser) {
          winner.value != loser.value;
 }
 
-Problems check(const Subject& subject) {
+Problems find_shadowed_build_after(const Subject& subject) {
   Problems problems;
   for (NodeIndex index = 0; index < subject.project.nodes.size(); ++index) {
     const auto stated = subject.project.nodes[index].stated_values();
@@ -39,6 +39,6 @@ is not a disagreement.
 
 Keep the value in one place.
 )",
-                               check};
+                               find_shadowed_build_after};
 
 }  // namespace ods::audit

@@ -4,7 +4,7 @@
 namespace ods::audit {
 namespace {
 
-Problems check(const Subject& subject) {
+Problems find_starved_by_quorum(const Subject& subject) {
   const Project& project = subject.project;
   const NodeSet live = gets_new_data(subject);
   std::vector<std::optional<NodeIndex>> still_holder(project.nodes.size());
@@ -42,6 +42,6 @@ ephemerals.
 
 Use `any`.
 )",
-                            check};
+                            find_starved_by_quorum};
 
 }  // namespace ods::audit

@@ -9,7 +9,7 @@ Duration delay_of(const Node& holder) {
   return can_lag(holder) ? holder.policy.lag_tolerance : Duration::zero();
 }
 
-Problems check(const Subject& subject) {
+Problems find_tighter_than_parent(const Subject& subject) {
   const Project& project = subject.project;
   const NodeSet live = gets_new_data(subject);
   std::vector<std::optional<NodeIndex>> quickest_holder(project.nodes.size());
@@ -47,6 +47,6 @@ default.
 
 Lower the tolerance upstream, or raise this one so that it says what you get.
 )",
-                              check};
+                              find_tighter_than_parent};
 
 }  // namespace ods::audit

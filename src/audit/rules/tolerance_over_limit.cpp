@@ -3,7 +3,7 @@
 namespace ods::audit {
 namespace {
 
-Problems check(const Subject& subject) {
+Problems find_tolerance_over_limit(const Subject& subject) {
   Problems problems;
   for (NodeIndex index = 0; index < subject.project.nodes.size(); ++index) {
     const Node& node = subject.project.nodes[index];
@@ -38,6 +38,6 @@ tolerance takes effect as soon as they become tables.
 
 Lower the tolerance, or waive the finding with a reason.
 )",
-                               check};
+                               find_tolerance_over_limit};
 
 }  // namespace ods::audit

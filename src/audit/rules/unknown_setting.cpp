@@ -3,7 +3,7 @@
 namespace ods::audit {
 namespace {
 
-Problems check(const Subject& subject) {
+Problems find_unknown_setting(const Subject& subject) {
   Problems problems =
       problems_from_unknown(subject.project, UnknownSetting::Kind::UnknownKey,
                             "Correct or remove the key. Until then the node is never reused.");
@@ -26,6 +26,6 @@ ignores a misplaced key, and newer releases drop an unknown one from
 
 Correct the key, or move it where the finding says.
 )",
-                           check};
+                           find_unknown_setting};
 
 }  // namespace ods::audit

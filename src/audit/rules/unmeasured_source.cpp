@@ -5,7 +5,7 @@
 namespace ods::audit {
 namespace {
 
-Problems check(const Subject& subject) {
+Problems find_unmeasured_source(const Subject& subject) {
   const Project& project = subject.project;
   NodeSet is_read(project.nodes.size());
   for (const Node& node : project.nodes) {
@@ -45,6 +45,6 @@ other warehouse a source needs `loaded_at_field` or `loaded_at_query`. A source 
 
 In a project that does not rely on dbt State these findings are only notes.
 )",
-                             check};
+                             find_unmeasured_source};
 
 }  // namespace ods::audit

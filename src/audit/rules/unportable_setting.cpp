@@ -3,7 +3,7 @@
 namespace ods::audit {
 namespace {
 
-Problems check(const Subject& subject) {
+Problems find_unportable_setting(const Subject& subject) {
   return problems_from_notes(subject.project, SettingNote::Kind::Unportable);
 }
 
@@ -21,7 +21,7 @@ second and `if_table_missing`. dbt State on 1.x ignores
 Write durations in lower case with `s`, `m`, `h`, `d` or `w`, under
 `state.lag_tolerance`.
 )",
-                              check,
+                              find_unportable_setting,
                               true};
 
 }  // namespace ods::audit

@@ -3,7 +3,7 @@
 namespace ods::audit {
 namespace {
 
-Problems check(const Subject& subject) {
+Problems find_unreadable_setting(const Subject& subject) {
   return problems_from_unknown(subject.project, UnknownSetting::Kind::UnreadableValue,
                                "Correct or remove the value. Until then the node is never reused.");
 }
@@ -19,6 +19,6 @@ is never reused.
 Write a duration such as `4h`, a quorum of `any` or `all`, or `true` or
 `false`.
 )",
-                              check};
+                              find_unreadable_setting};
 
 }  // namespace ods::audit
