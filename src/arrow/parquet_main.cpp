@@ -1,6 +1,5 @@
 // ods-parquet: decodes Parquet for ods. See docs/adr/0003-arrow-in-its-own-process.md.
 
-#include <arrow/memory_pool.h>
 #include <arrow/util/key_value_metadata.h>
 #include <parquet/file_reader.h>
 #include <parquet/metadata.h>
@@ -16,6 +15,7 @@
 #include <vector>
 
 #include "arrow/column_cursor.hpp"
+#include "arrow/large_page_pool.hpp"
 
 namespace ods::arrow_helpers {
 namespace {
@@ -38,7 +38,8 @@ class OpenTable {
  public:
   /// Unpacks the first page of each, which may be all of a column, and much of the work.
   OpenTable(const std::string& path, const std::string& names) {
-    parquet::ReaderProperties properties(arrow::system_memory_pool());
+    static LargePagePool pool;
+    parquet::ReaderProperties properties(&pool);
     properties.enable_buffered_stream();
     properties.set_page_checksum_verification(true);
     file_ = parquet::ParquetFileReader::OpenFile(path, /*memory_map=*/false, properties);

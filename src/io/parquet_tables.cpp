@@ -75,10 +75,7 @@ std::string_view RowBlock::take(std::size_t bytes) {
 ParquetTables::ParquetTables(const fs::path& program, std::string_view footer_key,
                              std::vector<TableRequest> tables)
     : tables_(std::move(tables)),
-      reader_(command_for(program, footer_key, tables_, copies_),
-              {.output = Process::Output::Captured,
-               // A page of Parquet can unpack to 100 MB, which glibc then asks for in large pages.
-               .variables = {{"GLIBC_TUNABLES", "glibc.malloc.hugetlb=1"}}}) {}
+      reader_(command_for(program, footer_key, tables_, copies_), {.output = Process::Output::Captured}) {}
 
 std::optional<std::string> ParquetTables::open_next() try {
   ++opened_;
