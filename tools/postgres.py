@@ -2,7 +2,6 @@
 
 import argparse
 import contextlib
-import fcntl
 import os
 import shutil
 import signal
@@ -32,10 +31,8 @@ def _installed() -> list[Path]:
 
 
 def _programs() -> Path:
-    with (ROOT / "scripts/install-packages").open() as installer:
-        fcntl.flock(installer, fcntl.LOCK_EX)
-        if not _installed():
-            subprocess.run([installer.name, "postgresql"], check=True)
+    # With none installed this adds Debian's. Either way it waits for an installation that is under way.
+    subprocess.run([ROOT / "scripts/install-packages", *([] if _installed() else ["postgresql"])], check=True)
     if _installed():
         return max(_installed(), key=lambda programs: float(programs.parent.name))
     if server := shutil.which("postgres"):

@@ -1,7 +1,6 @@
 """Plays the cases that share a project, step by step, and collects their faults."""
 
 import contextlib
-import fcntl
 import json
 import re
 import shlex
@@ -18,10 +17,7 @@ SOURCE_CONFIG = {"loaded_at_field": "ts", "freshness": {"warn_after": {"count": 
 
 def _clock_ahead(days):
     pattern = "*/faketime/libfaketimeMT.so.1"
-    with (ROOT / "scripts/install-packages").open() as installer:
-        fcntl.flock(installer, fcntl.LOCK_EX)
-        if not any(Path("/usr/lib").glob(pattern)):
-            subprocess.run([installer.name, "libfaketime"], check=True)
+    subprocess.run([ROOT / "scripts/install-packages", "libfaketime"], check=True)
     library = str(next(Path("/usr/lib").glob(pattern)))
     return {"LD_PRELOAD": library, "FAKETIME": f"+{days}d", "DONT_FAKE_MONOTONIC": "1", "NO_FAKE_STAT": "1"}
 
