@@ -31,16 +31,16 @@ class Tool:
 @dataclass(frozen=True)
 class Measurement:
     seconds: float
-    calls: int
+    calls: list[str]
     models_built: int
 
 
 def _tools() -> dict[str, Tool]:
-    gate = ["state", "build", "--dbt", "./counting-dbt"]
+    gate = ["state", "build", "--dbt", "./timed-dbt"]
     return {
         "ods": Tool("dbt-1.12", [Path(os.environ.get("ODS_PROGRAM", ODS)).resolve(), *gate]),
-        PLAIN: Tool("dbt-1.12", ["./counting-dbt", "build"]),
-        "dbt-hodor": Tool("hodor", ["env", "HODOR_MODE=on", "HODOR_STORE=duckdb", "./counting-dbt", "build"]),
+        PLAIN: Tool("dbt-1.12", ["./timed-dbt", "build"]),
+        "dbt-hodor": Tool("hodor", ["env", "HODOR_MODE=on", "HODOR_STORE=duckdb", "./timed-dbt", "build"]),
         "opendatasuite": Tool("dbt-1.12", [programs_of("rust-peer") / "ods", *gate]),
     }
 
@@ -50,8 +50,9 @@ def _prepare(folder: Path, tool: Tool, models: int) -> None:
     calls, dbt = (
         shlex.quote(str(path)) for path in (folder / "calls", programs_of(tool.dbt_environment) / "dbt")
     )
-    (folder / "counting-dbt").write_text(f'#!/bin/sh\necho "$1" >> {calls}\nexec {dbt} "$@"\n')
-    (folder / "counting-dbt").chmod(0o755)
+    timer = f'/usr/bin/time --quiet --append --output {calls} --format "$1 %e"'
+    (folder / "timed-dbt").write_text(f'#!/bin/sh\nexec {timer} {dbt} "$@"\n')
+    (folder / "timed-dbt").chmod(0o755)
 
 
 def _models_built(results: Path) -> int:
@@ -66,7 +67,7 @@ def _measure(folder: Path, tool: Tool) -> Measurement:
     calls.write_text("")
     results.unlink(missing_ok=True)
     seconds = Job([*OFFLINE, *tool.words], folder).milliseconds() / 1000
-    return Measurement(seconds, len(calls.read_text().splitlines()), _models_built(results))
+    return Measurement(seconds, calls.read_text().splitlines(), _models_built(results))
 
 
 def _one_round(tools: dict[str, Tool], models: int) -> dict[tuple[str, str], Measurement]:
@@ -100,11 +101,11 @@ def run(*sizes: int) -> None:
                 f"{kind}: {name}",
                 f"{seconds[kind, name]:.1f}",
                 f"{seconds[kind, name] / seconds[kind, 'ods']:.2f}",
-                str(taken[-1].calls),
+                ", ".join(taken[-1].calls),
                 f"{taken[-1].models_built:,}",
             ]
             for (kind, name), taken in rounds.items()
         ]
         print_table(
-            f"Whole runs, {models:,} models", ["", "s", "times ods", "dbt calls", "models built"], rows
+            f"Whole runs, {models:,} models", ["", "s", "times ods", "dbt calls, with seconds", "models built"], rows
         )
