@@ -50,7 +50,7 @@ struct ReadOptions {
   std::filesystem::path parquet_reader;
 
   // None of these changes the result.
-  std::size_t window_bytes = std::size_t{256} << 10U;
+  std::size_t window_bytes = std::size_t{128} << 10U;
   unsigned threads = 0;  ///< 0: one for each core, up to four.
   bool pins_threads =
       false;  ///< Keeps the reader's own threads off the caller's core, which is a little faster.

@@ -5,6 +5,8 @@
 #include <stdexcept>
 #include <string_view>
 
+#include "core/text.hpp"
+
 namespace ods {
 
 /// One row of a table that gives each value of an enum its name in files and on command lines.
@@ -26,7 +28,7 @@ template <class Enum, std::size_t kCount>
 [[nodiscard]] constexpr std::optional<Enum> spelled(const std::array<Spelling<Enum>, kCount>& table,
                                                     std::string_view text) {
   for (const auto& row : table) {
-    if (row.text == text) return row.value;
+    if (is_same_word(row.text, text)) return row.value;
   }
   return std::nullopt;
 }

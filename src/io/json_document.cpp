@@ -110,43 +110,51 @@ void Document::index(io::Buffer& text) {
 
 // NOLINTBEGIN(misc-no-recursion): kMostDepth bounds it.
 
-[[gnu::always_inline]] inline Token Document::check_inline(Token token, int depth) {
-  const char* start = text_ + offsets_[token];
-  if (*start == '"') return token + 1;
-  if (*start == '{') return check_object(token, depth + 1);
-  if (*start == '[') return check_array(token, depth + 1);
-  if (std::memcmp(start, "null,", 5) != 0) check_rare_scalar(token);
-  return token + 1;
+// These pass the text and a pointer into its index along, which keeps both in registers.
+
+[[gnu::always_inline]] inline const Document::Offset* Document::check_value(const char* text,
+                                                                            const Offset* at, int depth) {
+  const char* start = text + *at;
+  const auto is_word = [&](std::string_view word) {
+    return std::memcmp(start, word.data(), word.size()) == 0 && at[1] - at[0] == word.size();
+  };
+  if (*start == '"' || is_word("null")) return at + 1;
+  if (*start == '{' || *start == '[') {
+    if (depth >= kMostDepth) throw too_deep(*at);
+    const Offset* end = at + 2;
+    if (*start == '{' && start[1] != '}') end = check_object(text, at + 1, depth + 1);
+    if (*start == '[' && start[1] != ']') end = check_array(text, at + 1, depth + 1);
+    after_container_[token_of(at)] = token_of(end);
+    return end;
+  }
+  if (!is_word("true") && !is_word("false")) check_rare_scalar(token_of(at));
+  return at + 1;
 }
 
-Token Document::check(Token token, int depth) { return check_inline(token, depth); }
-
-Token Document::check_object(Token open, int depth) {
-  if (depth > kMostDepth) throw too_deep(offsets_[open]);
-  Token token = open + 1;
-  if (first_char(token) != '}') {
-    for (;; ++token) {
-      if (first_char(token) != '"') throw_expected("a key", token);
-      if (first_char(token + 1) != ':') throw_expected("':'", token + 1);
-      token = check_inline(token + 2, depth);
-      if (first_char(token) != ',') break;
-    }
-    if (first_char(token) != '}') throw_expected("',' or '}'", token);
-  }
-  return after_container_[open] = token + 1;
+Token Document::check(Token token, int depth) {
+  return token_of(check_value(text_, offsets_ + token, depth));
 }
 
-Token Document::check_array(Token open, int depth) {
-  if (depth > kMostDepth) throw too_deep(offsets_[open]);
-  Token token = open + 1;
-  if (first_char(token) != ']') {
-    for (;; ++token) {
-      token = check_inline(token, depth);
-      if (first_char(token) != ',') break;
-    }
-    if (first_char(token) != ']') throw_expected("',' or ']'", token);
+const Document::Offset* Document::check_object(const char* text, const Offset* at, int depth) {
+  if (text[*at] == '}') return at + 1;
+  for (;; ++at) {
+    if (text[at[0]] != '"') throw_expected("a key", token_of(at));
+    if (text[at[1]] != ':') throw_expected("':'", token_of(at + 1));
+    at = check_value(text, at + 2, depth);
+    if (text[*at] != ',') break;
   }
-  return after_container_[open] = token + 1;
+  if (text[*at] != '}') throw_expected("',' or '}'", token_of(at));
+  return at + 1;
+}
+
+const Document::Offset* Document::check_array(const char* text, const Offset* at, int depth) {
+  if (text[*at] == ']') return at + 1;
+  for (;; ++at) {
+    at = check_value(text, at, depth);
+    if (text[*at] != ',') break;
+  }
+  if (text[*at] != ']') throw_expected("',' or ']'", token_of(at));
+  return at + 1;
 }
 
 // NOLINTEND(misc-no-recursion)

@@ -82,39 +82,41 @@ class Document {
     return start[inner.size()] != '"' || may_have_escape(inner) ? string(token) : inner;
   }
 
-  /// The two bytes after its opening quote, as they are written.
+  /// The four bytes after its opening quote, as they are written.
   [[nodiscard, gnu::always_inline]] std::string_view start_of_key(Token token) const {
-    return {text_ + offsets_[token] + 1, 2};
+    return {text_ + offsets_[token] + 1, 4};
+  }
+
+  /// It may also say so of a text that a backslash follows. For a short text, memchr would cost more.
+  template <class Word = std::uint64_t>
+  [[nodiscard, gnu::always_inline]] static bool may_have_escape(std::string_view padded) {
+    constexpr Word kOnes = ~Word{0} / 0xff;
+    for (std::size_t i = 0; i < padded.size(); i += sizeof(Word)) {
+      Word word = 0;
+      __builtin_memcpy(&word, padded.data() + i, sizeof word);
+      word ^= kOnes * '\\';
+      if (((word - kOnes) & ~word & (kOnes << 7U)) != 0) return true;
+    }
+    return false;
   }
 
  private:
   struct Parser;
+  using Offset = std::uint32_t;
 
-  // For a short text, a call to memchr costs more than the search.
-  [[nodiscard, gnu::always_inline]] static bool may_have_escape(std::string_view padded);
+  [[nodiscard]] Token token_of(const Offset* at) const { return static_cast<Token>(at - offsets_); }
 
-  Token check_inline(Token token, int depth);
-  Token check_object(Token open, int depth);
-  Token check_array(Token open, int depth);
+  // Each returns where the value ends. A container's check starts just inside it.
+  const Offset* check_value(const char* text, const Offset* at, int depth);
+  const Offset* check_object(const char* text, const Offset* at, int depth);
+  const Offset* check_array(const char* text, const Offset* at, int depth);
   void check_rare_scalar(Token token) const;
 
   std::unique_ptr<Parser> parser_;
   const char* text_ = nullptr;
-  const std::uint32_t* offsets_ = nullptr;
+  const Offset* offsets_ = nullptr;
   Token end_ = 0;
   std::vector<Token> after_container_;
 };
-
-inline bool Document::may_have_escape(std::string_view padded) {
-  constexpr std::uint64_t kOnes = 0x0101010101010101;
-  std::uint64_t found = 0;
-  for (std::size_t i = 0; i < padded.size(); i += sizeof found) {
-    std::uint64_t word = 0;
-    __builtin_memcpy(&word, padded.data() + i, sizeof word);
-    word ^= kOnes * '\\';
-    found |= (word - kOnes) & ~word;
-  }
-  return (found & (kOnes << 7U)) != 0;
-}
 
 }  // namespace ods::json

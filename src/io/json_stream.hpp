@@ -29,7 +29,7 @@ struct EntryGuess {
 
 struct StreamOptions {
   EntryGuess guess{};
-  std::size_t window_bytes = std::size_t{256} << 10U;
+  std::size_t window_bytes = std::size_t{128} << 10U;
   bool pins_threads = false;
   std::size_t most_entry_bytes = std::size_t{256} << 20U;
   unsigned threads = 0;  ///< 0: one for each core, up to four.

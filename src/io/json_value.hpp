@@ -61,10 +61,12 @@ class Value {
     return is_key(name, {key, __builtin_strlen(key)});
   }
 
-  /// Tells most keys apart by their first two bytes.
+  /// Tells most keys apart by their first four bytes.
   [[nodiscard, gnu::always_inline]] static std::uint64_t bit_of(std::string_view key) {
-    return key.size() < 2 ? UINT64_MAX
-                          : std::uint64_t{1} << (static_cast<unsigned>(key[0] * 5 + key[1]) % 64);
+    std::uint32_t start = 0;
+    if (key.size() < sizeof start) return UINT64_MAX;
+    __builtin_memcpy(&start, key.data(), sizeof start);
+    return std::uint64_t{1} << ((start * 0x9e3779b1U) >> 26U);
   }
 
   [[nodiscard, gnu::always_inline]] char first_char() const {
@@ -129,7 +131,7 @@ template <class... Keys>
   for (Token key = token_ + 1, close = document.after(token_) - 1; key < close;
        key = document.after(key + 2) + 1) {
     const std::string_view start = document.start_of_key(key);
-    if ((wanted & bit_of(start)) == 0 && start[0] != '\\' && start[1] != '\\') continue;
+    if ((wanted & bit_of(start)) == 0 && !Document::may_have_escape<std::uint32_t>(start)) continue;
     const std::string_view name = document.key(key);
     Value* slot = found.data();
     if (((is_key(name, keys) || (++slot, false)) || ...)) *slot = Value(document, key + 2);

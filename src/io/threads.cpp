@@ -1,10 +1,14 @@
 #include "io/threads.hpp"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <exception>
+#include <list>
 #include <mutex>
+#include <optional>
+#include <ranges>
 #include <thread>
 #include <vector>
 
@@ -13,23 +17,108 @@
 namespace ods::io {
 namespace {
 
-/// Lets threads pass a point one at a time, in the order of their numbers.
-class Turns {
+/// Waits until `value` is `wanted`. Most waits are over in less time than it takes to wake a core.
+template <class Value>
+void wait_for(const std::atomic<Value>& value, Value wanted) {
+  if (value == wanted) return;
+  const auto patience = std::chrono::steady_clock::now() + std::chrono::microseconds{100};
+  while (value != wanted && std::chrono::steady_clock::now() < patience) continue;
+  for (Value seen = value; seen != wanted; seen = value) value.wait(seen);
+}
+
+/// A thread that finishes a piece early leaves it for another to commit, and takes a second. Otherwise all
+/// would go at the pace of the slowest core.
+class OrderedWork {
  public:
-  void wait_for(std::uint32_t number) const {
-    // A turn is usually over in less time than it takes to wake a core.
-    const auto patience = std::chrono::steady_clock::now() + std::chrono::microseconds{100};
-    while (current_ != number && std::chrono::steady_clock::now() < patience) std::this_thread::yield();
-    for (std::uint32_t seen = current_; seen != number; seen = current_) current_.wait(seen);
+  struct Piece {
+    std::optional<Stages> stages;
+    std::atomic<bool> is_free = true;
+    std::uint32_t number = 0;
+    bool has_work = false;
+    bool is_finished = false;  ///< Guarded by `mutex_`.
+    std::exception_ptr failure;
+  };
+  /// One thread's. The second is made only if it is needed.
+  using Pieces = std::array<Piece, 2>;
+
+  explicit OrderedWork(const std::function<Stages()>& make_stages) : make_stages_(make_stages) {}
+
+  Pieces& add_thread() {
+    const std::scoped_lock lock(mutex_);
+    return pieces_.emplace_back();
   }
 
-  void pass() {
-    ++current_;
-    current_.notify_all();
+  /// Whatever fails, each number that is drawn is passed on and finished, so no thread waits for ever.
+  bool step(Pieces& own) {
+    Piece& piece = free_piece(own);
+    piece.number = next_number_++;
+    piece.has_work = false;
+    wait_for(taking_, piece.number);
+    attempt(piece, [&] {
+      if (!piece.stages) piece.stages = make_stages_();
+      piece.has_work = piece.stages->take();
+    });
+    ++taking_;
+    taking_.notify_all();
+
+    if (piece.has_work) attempt(piece, piece.stages->work);
+    const bool may_be_more = piece.has_work && !piece.failure;
+    finish(piece);
+    return may_be_more && !has_failed_;
+  }
+
+  void throw_first_failure() const {
+    if (first_failure_) std::rethrow_exception(first_failure_);
   }
 
  private:
-  std::atomic<std::uint32_t> current_ = 0;
+  static Piece& free_piece(Pieces& own) {
+    auto* piece = std::ranges::find_if(own, [](const Piece& each) { return each.is_free.load(); });
+    if (piece == own.end()) piece = own[0].number < own[1].number ? own.data() : &own[1];
+    wait_for(piece->is_free, true);
+    piece->is_free = false;
+    return *piece;
+  }
+
+  void attempt(Piece& piece, const auto& stage) {
+    try {
+      if (!piece.failure && !has_failed_) stage();
+    } catch (...) {
+      piece.failure = std::current_exception();
+    }
+  }
+
+  /// Commits every finished piece whose turn it is.
+  void finish(Piece& own) {
+    std::unique_lock lock(mutex_);
+    own.is_finished = true;
+    auto all = pieces_ | std::views::join;
+    const auto is_due = [this](const Piece& piece) {
+      return piece.is_finished && piece.number == committing_;
+    };
+    for (auto due = std::ranges::find_if(all, is_due); due != all.end();
+         due = std::ranges::find_if(all, is_due)) {
+      Piece& piece = *due;
+      piece.is_finished = false;
+      lock.unlock();
+      if (piece.has_work) attempt(piece, piece.stages->commit);
+      if (piece.failure && !has_failed_.exchange(true)) first_failure_ = piece.failure;
+      piece.is_free = true;
+      piece.is_free.notify_one();
+      lock.lock();
+      ++committing_;
+    }
+  }
+
+  const std::function<Stages()>& make_stages_;
+  std::atomic<std::uint32_t> next_number_ = 0;
+  std::atomic<std::uint32_t> taking_ = 0;
+  std::atomic<bool> has_failed_ = false;
+  std::exception_ptr first_failure_;
+
+  std::mutex mutex_;
+  std::uint32_t committing_ = 0;
+  std::list<Pieces> pieces_;
 };
 
 /// Does a piece of some work, and returns whether there may be more. It must not throw.
@@ -54,36 +143,10 @@ void share_work(Threads threads, std::size_t steps_alone, const std::function<St
 }  // namespace
 
 void work_in_order(Threads threads, std::size_t pieces_alone, const std::function<Stages()>& make_stages) {
-  std::atomic<std::uint32_t> next_number = 0;
-  std::atomic<bool> has_failed = false;
-  std::exception_ptr first_failure;
-  Turns taking;
-  Turns committing;
-  // Every number that is drawn passes both turns, whatever fails, so that no thread waits for ever.
-  const auto step = [&](const Stages& stages) {
-    const std::uint32_t number = next_number++;
-    std::exception_ptr failure;
-    const auto attempt = [&](const auto& stage) {
-      try {
-        if (!failure && !has_failed) stage();
-      } catch (...) {
-        failure = std::current_exception();
-      }
-    };
-
-    bool has_piece = false;
-    taking.wait_for(number);
-    attempt([&] { has_piece = stages.take(); });
-    taking.pass();
-    if (has_piece) attempt(stages.work);
-    committing.wait_for(number);
-    if (has_piece) attempt(stages.commit);
-    if (failure && !has_failed.exchange(true)) first_failure = failure;
-    committing.pass();
-    return has_piece && !has_failed;
-  };
-  share_work(threads, pieces_alone, [&] { return [&step, stages = make_stages()] { return step(stages); }; });
-  if (first_failure) std::rethrow_exception(first_failure);
+  OrderedWork work(make_stages);
+  share_work(threads, pieces_alone,
+             [&] { return [&work, &own = work.add_thread()] { return work.step(own); }; });
+  work.throw_first_failure();
 }
 
 void for_each_number(Threads threads, std::size_t count, const std::function<void(std::size_t)>& work) {

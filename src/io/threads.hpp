@@ -10,15 +10,15 @@ struct Threads {
   bool are_pinned = false;
 };
 
-/// What one thread does with each piece of some work that it gets.
+/// What is done with each piece of some work. They hold one piece at a time, and are used again.
 struct Stages {
   std::function<bool()> take;    ///< One thread at a time. Returns false if no piece is left.
   std::function<void()> work;    ///< Many at a time.
   std::function<void()> commit;  ///< One at a time, in the order in which the pieces were taken.
 };
 
-/// Each thread gets stages of its own. The caller does `pieces_alone` before any other thread starts. Throws
-/// the failure of the earliest piece that has one.
+/// Each piece under way has stages of its own. The caller does `pieces_alone` before any other thread starts.
+/// Throws the failure of the earliest piece that has one.
 void work_in_order(Threads threads, std::size_t pieces_alone, const std::function<Stages()>& make_stages);
 
 /// Calls `work` with each number below `count`, in no order. Throws what any call threw.

@@ -1,4 +1,5 @@
 #include <doctest/doctest.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <random>
@@ -100,6 +101,26 @@ TEST_CASE("what Python's writer leaves behind does no harm") {
   const auto entries =
       streamed_entries(R"({"a": [NaN, Infinity, -Infinity, 123456789012345678901234567890, "\ud800"]})", {});
   CHECK(entries == std::vector<std::string>{"a/=#", "a/=#", "a/=#", "a/=#", R"(a/='\ud800')"});
+}
+
+TEST_CASE("a word is a value only when it is whole") {
+  for (const std::string_view word : {"nullx", "nul", "truee", "false1", "null null", "{]", "[}", "{ ,}"}) {
+    CAPTURE(word);
+    CHECK_THROWS_AS(streamed_entries(fmt::format(R"({{"a": {{"b": [{}]}}}})", word), {}), Error);
+  }
+}
+
+TEST_CASE("a key is found wherever an escape stands in it") {
+  for (const std::string_view key : {"a", "abc", "abcd", "materialized"}) {
+    for (std::size_t at = 0; at < key.size(); ++at) {
+      io::Buffer text;
+      text.assign(fmt::format(R"({{"abcde": 0, "{}\u{:04x}{}" : true, "z": 0}})", key.substr(0, at),
+                              int{key[at]}, key.substr(at + 1)));
+      CAPTURE(text.text());
+      json::Document document;
+      CHECK(document.parse(text)[key].is_true());
+    }
+  }
 }
 
 TEST_CASE("limits hold exactly, at any window size") {

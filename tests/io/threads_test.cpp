@@ -2,8 +2,10 @@
 
 #include <doctest/doctest.h>
 
+#include <chrono>
 #include <memory>
 #include <numeric>
+#include <semaphore>
 #include <string>
 #include <vector>
 
@@ -41,6 +43,26 @@ TEST_CASE("pieces are committed in the order in which they were taken, up to the
   std::vector<int> expected(kFirstBad);
   std::ranges::iota(expected, 0);
   CHECK(committed == expected);
+}
+
+TEST_CASE("a thread takes another piece while a slower one holds up the commits") {
+  constexpr int kSlow = 5;
+  int next = 0;
+  std::binary_semaphore went_ahead(0);
+  bool was_overtaken = false;
+  std::vector<int> committed;
+  work_in_order({.count = 2}, 1, [&] {
+    const auto piece = std::make_shared<int>();
+    const auto work = [&, piece] {
+      if (*piece == kSlow) was_overtaken = went_ahead.try_acquire_for(std::chrono::minutes{1});
+      if (*piece == kSlow + 2) went_ahead.release();
+    };
+    return Stages{.take = [&next, piece] { return (*piece = next++) < 10; },
+                  .work = work,
+                  .commit = [&committed, piece] { committed.push_back(*piece); }};
+  });
+  CHECK(was_overtaken);
+  CHECK(committed == std::vector{0, 1, 2, 3, 4, 5, 6, 7, 8, 9});
 }
 
 }  // namespace
