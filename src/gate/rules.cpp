@@ -10,9 +10,6 @@
 namespace ods::gate {
 namespace {
 
-/// A daily schedule may start a little less than a day after its last run did.
-constexpr Duration kLongestBlindSpot = std::chrono::days{1} - std::chrono::minutes{5};
-
 Decision build(Reason reason, std::string_view subject = {}, std::string detail = {}) {
   return {Action::Build, reason, subject, std::move(detail)};
 }
@@ -42,8 +39,11 @@ Rules::Rules(const Facts& facts, const Environment& recorded, const PlanOptions&
 
 Plan Rules::apply(std::span<const NodeIndex> order) {
   const std::size_t count = facts_.project.nodes.size();
-  plan_ = {
-      .decisions = Decisions(count), .keeps_rows = NodeSet(count), .never_held = never_held_, .hooks = {}};
+  plan_ = {.decisions = Decisions(count),
+           .keeps_rows = NodeSet(count),
+           .never_held = never_held_,
+           .on_weak_evidence = NodeSet(count),
+           .hooks = {}};
   for (const NodeIndex node : order) visit(node);
   for (NodeIndex node = 0; node < count; ++node) {
     if (!facts_.code.nodes[node].traits->hook) continue;
@@ -180,9 +180,9 @@ std::optional<Decision> Rules::must_run(NodeIndex node, const Build& last, const
     const auto seal = inputs_.catalog() != nullptr ? inputs_.catalog()->seal(deciding, code) : std::nullopt;
     if (!seal || !seal->rows) weak = deciding.unique_id;
   }
+  plan_.on_weak_evidence[node] = !weak.empty();
   const Duration tolerance = deciding.is_table() ? deciding.policy.lag_tolerance : Duration::zero();
-  const bool is_old = now - last.started_at >= kLongestBlindSpot && now - last.finished_at >= tolerance;
-  if (!weak.empty() && (is_old || last.started_at > now + kClockSkew)) {
+  if (!weak.empty() && is_due_on_weak_evidence(tolerance, {last.started_at, last.finished_at}, now)) {
     return build(Reason::WeakEvidence, weak);
   }
   return std::nullopt;

@@ -11,7 +11,7 @@ namespace ods::history {
 
 /// What a node's decision says about runs under other tolerances.
 enum class Trigger : std::uint8_t {
-  Parents,     ///< Nothing but new data above it, if that.
+  Parents,     ///< Nothing but new data above it, or a table's daily build on weak evidence.
   Own,         ///< New data that no parent accounts for, such as the clock. A tolerance holds it back.
   Forced,      ///< No tolerance would have held it back.
   WithParent,  ///< A view that had to be built because its parent was.
@@ -32,10 +32,11 @@ struct NodeEntry {
   Fate fate = Fate::NotSelected;  ///< In a shadow run, `Reused` is what could have been.
   Trigger trigger = Trigger::Parents;
   bool is_never_held = false;
-  std::uint32_t why = 0;          ///< A position in `Entry::whys`.
-  std::uint32_t cause = 0;        ///< One more than a position in `Entry::ids`; 0 for none.
-  std::uint32_t took_ms = 0;      ///< If it was reused, about what its last build took.
-  std::uint32_t ended_after = 0;  ///< Seconds from the start of the run.
+  bool is_on_weak_evidence = false;  ///< Only of a table.
+  std::uint32_t why = 0;             ///< A position in `Entry::whys`.
+  std::uint32_t cause = 0;           ///< One more than a position in `Entry::ids`; 0 for none.
+  std::uint32_t took_ms = 0;         ///< If it was reused, about what its last build took.
+  std::uint32_t ended_after = 0;     ///< Seconds from the start of the run.
   std::uint32_t tests_ms = 0;
   std::uint32_t reused_tests_ms = 0;
   std::uint32_t version = 0;  ///< Of a source that the run read; 0 if it did not, `kUnmeasured` if unknown.

@@ -131,6 +131,11 @@ Entry planned_entry(const Project& project, const gate::Plan& plan, const NodeSe
       add_decision(listed, whys, project, index, *decision, positions);
       listed.took_ms = rounded(avoided);
       listed.is_never_held = plan.never_held[index];
+      listed.is_on_weak_evidence = node.is_table() && plan.on_weak_evidence[index];
+      // When that build comes depends on when the last was, so a replay works it out.
+      if (listed.is_on_weak_evidence && decision->reason == Reason::WeakEvidence) {
+        listed.trigger = Trigger::Parents;
+      }
     }
   }
   const NodeSet read = with_ancestors(project, std::move(decided));

@@ -23,18 +23,24 @@ RunSet Replay::builds_of_table(NodeIndex node, Duration tolerance, const RunSet&
   const bool needs_all = project_.nodes[node].policy.quorum == Quorum::All && !track.is_never_held;
   const std::vector<NodeIndex> quorum = needs_all ? ancestors_.data_holders(node) : std::vector<NodeIndex>();
   const Duration ended_after{static_cast<Duration::rep>(track.ended_after.value())};
-  if (track.is_never_held) tolerance = {};
+  const Duration hold = track.is_never_held ? Duration::zero() : tolerance;
 
   RunSet builds;
   for (std::size_t run = track.forced.next(0); run < times.size();) {
     builds.add(run);
-    const Instant built_at = times[run] + ended_after;
+    const gate::BuildTimes last{times[run], times[run] + ended_after};
     const std::size_t forced = track.forced.next(++run);
     std::size_t due = new_data.next(run);
     for (const NodeIndex parent : quorum) due = std::max(due, outcomes_[parent].new_data.next(run));
     due = std::min(due, track.own_data.next(run));
-    while (due < std::min(forced, times.size()) && gate::held_until(tolerance, built_at, times[due])) ++due;
-    run = std::min(forced, track.selected.next(due));
+    while (due < std::min(forced, times.size()) && gate::held_until(hold, last.finished_at, times[due]))
+      ++due;
+    const std::size_t next = std::min({forced, track.selected.next(due), times.size()});
+    run = track.on_weak_evidence.next(run);
+    while (run < next && !gate::is_due_on_weak_evidence(tolerance, last, times[run])) {
+      run = track.on_weak_evidence.next(run + 1);
+    }
+    run = std::min(run, next);
   }
   return builds;
 }

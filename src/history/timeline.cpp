@@ -11,6 +11,7 @@ void add_to(Timeline::Track& track, const NodeEntry& node, std::size_t run) {
   if (node.fate == Fate::NotSelected) return;
   track.selected.add(run);
   track.is_never_held = node.is_never_held;
+  if (node.is_on_weak_evidence) track.on_weak_evidence.add(run);
   track.goes_with_parent |= node.trigger == Trigger::WithParent;
   if (node.trigger == Trigger::Own) track.own_data.add(run);
   if (node.fate != Fate::Built) return;

@@ -22,6 +22,7 @@ class Timeline {
   struct Track {
     RunSet selected;
     RunSet forced;
+    RunSet on_weak_evidence;
     RunSet own_data;  ///< For a source, the runs that found new data in it.
     Mean took_ms;
     Mean tests_ms;

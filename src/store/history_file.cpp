@@ -42,7 +42,7 @@ std::string format_nodes(const std::vector<NodeEntry>& nodes) {
   std::string out;
   for (const NodeEntry& node : nodes) {
     put_number(out, static_cast<unsigned>(node.fate) | static_cast<unsigned>(node.trigger) << 3U |
-                        (node.is_never_held ? 32U : 0U));
+                        (node.is_never_held ? 32U : 0U) | (node.is_on_weak_evidence ? 64U : 0U));
   }
   for (const auto column : kColumns) {
     for (const NodeEntry& node : nodes) put_number(out, node.*column);
@@ -58,6 +58,7 @@ void parse_nodes(Entry& entry, std::string_view bytes) {
     node.fate = static_cast<Fate>(flags & 7U);
     node.trigger = static_cast<history::Trigger>(flags >> 3U & 3U);
     node.is_never_held = (flags & 32U) != 0;
+    node.is_on_weak_evidence = (flags & 64U) != 0;
   }
   for (const auto column : kColumns) {
     for (NodeEntry& node : entry.nodes) node.*column = take_number(bytes);

@@ -60,7 +60,8 @@ struct Month {
 };
 
 TEST_CASE("over a month of hourly runs, the top advice saves what it predicts") {
-  for (const unsigned seed : {1U, 2U, 3U}) {
+  // In the last two, following it brings tables below due for their daily build.
+  for (const unsigned seed : {1U, 20U, 26U}) {
     CAPTURE(seed);
     const Month as_set(seed);
     const Advice advice = as_set.advised().advice.at(0);
@@ -77,7 +78,7 @@ TEST_CASE("over a month of hourly runs, the top advice saves what it predicts") 
 
 TEST_CASE("a replay under the same tolerances builds what the planner built") {
   for (unsigned seed = 10; seed < 30; ++seed) {
-    const Month month(seed, nullptr, 22);
+    const Month month(seed, nullptr, 72);
     const history::Replay replay(*month.timeline);
     double builds = 0;
     for (NodeIndex node = 0; node < 18; ++node) builds += replay.work_of(node).builds;
