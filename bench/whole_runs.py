@@ -6,7 +6,7 @@ import shlex
 import statistics
 import tempfile
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bench import gated_project
@@ -85,6 +85,8 @@ def _one_round(tools: dict[str, Tool], models: int) -> dict[tuple[str, str], Mea
             counts = {name: gated_project.row_counts(folder, models) for name, folder in folders.items()}
             if wrong := [name for name in tools if counts[name] != counts[PLAIN]]:
                 raise RuntimeError(f"After {kind!r}, {', '.join(wrong)} left other rows than plain dbt")
+        shadow = replace(tools["ods"], words=[*tools["ods"].words, "--shadow"])
+        measured["no change, with --shadow", "ods"] = _measure(folders["ods"], shadow)
     return measured
 
 
@@ -107,5 +109,7 @@ def run(*sizes: int) -> None:
             for (kind, name), taken in rounds.items()
         ]
         print_table(
-            f"Whole runs, {models:,} models", ["", "s", "times ods", "dbt calls, with seconds", "models built"], rows
+            f"Whole runs, {models:,} models",
+            ["", "s", "times ods", "dbt calls, with seconds", "models built"],
+            rows,
         )
