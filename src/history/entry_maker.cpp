@@ -101,6 +101,15 @@ void add_decision(NodeEntry& entry, Whys& whys, const Project& project, NodeInde
   entry.why = whys.add({std::string(to_string(decision.reason)), std::move(message)});
 }
 
+/// What a replay needs, to work out when the node is due under another tolerance.
+void add_timing_rules(NodeEntry& entry, const gate::Plan& plan, const Node& node, NodeIndex index) {
+  entry.is_never_held = plan.never_held[index];
+  entry.is_on_weak_evidence = node.is_table() && plan.on_weak_evidence[index];
+  if (entry.is_on_weak_evidence && plan.decisions[index]->reason == Reason::WeakEvidence) {
+    entry.trigger = Trigger::Parents;
+  }
+}
+
 }  // namespace
 
 Entry planned_entry(const Project& project, const gate::Plan& plan, const NodeSet& selected,
@@ -130,12 +139,7 @@ Entry planned_entry(const Project& project, const gate::Plan& plan, const NodeSe
     } else {
       add_decision(listed, whys, project, index, *decision, positions);
       listed.took_ms = rounded(avoided);
-      listed.is_never_held = plan.never_held[index];
-      listed.is_on_weak_evidence = node.is_table() && plan.on_weak_evidence[index];
-      // When that build comes depends on when the last was, so a replay works it out.
-      if (listed.is_on_weak_evidence && decision->reason == Reason::WeakEvidence) {
-        listed.trigger = Trigger::Parents;
-      }
+      add_timing_rules(listed, plan, node, index);
     }
   }
   const NodeSet read = with_ancestors(project, std::move(decided));

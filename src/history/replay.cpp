@@ -33,8 +33,9 @@ RunSet Replay::builds_of_table(NodeIndex node, Duration tolerance, const RunSet&
     std::size_t due = new_data.next(run);
     for (const NodeIndex parent : quorum) due = std::max(due, outcomes_[parent].new_data.next(run));
     due = std::min(due, track.own_data.next(run));
-    while (due < std::min(forced, times.size()) && gate::held_until(hold, last.finished_at, times[due]))
+    while (due < std::min(forced, times.size()) && gate::held_until(hold, last.finished_at, times[due])) {
       ++due;
+    }
     const std::size_t next = std::min({forced, track.selected.next(due), times.size()});
     run = track.on_weak_evidence.next(run);
     while (run < next && !gate::is_due_on_weak_evidence(tolerance, last, times[run])) {
