@@ -1,6 +1,6 @@
 """The commands that read a state or a history, and their calls in the library."""
 
-from bench.inputs import BUILD, ODS, in_library, project, record
+from bench.inputs import BUILD, ODS, in_library, project, record, write_earlier_state
 from bench.timing import Job, figure, medians, print_table
 
 DAYS = 90
@@ -8,6 +8,7 @@ USUAL_MODELS = 3000
 LIBRARY_CALLS = {
     "survey --env prod": "survey_for",
     "plan --env prod": "plan",
+    "record": "record",
     "environments": "list_environments",
     "history": "read_history",
     "savings": "find_savings",
@@ -30,6 +31,8 @@ def run_with(models: int) -> None:
         }
         jobs["record"] = record(folder)
         times = medians(jobs, 9)
+        peaks = {words: job.peak_megabytes() for words, job in jobs.items()}
+        write_earlier_state(folder)
         print_table(
             f"{models:,} models, and {size / 1e6:.0f} MB of history",
             ["", "ms", "peak MB", "ms in the library"],
@@ -37,8 +40,8 @@ def run_with(models: int) -> None:
                 [
                     words,
                     figure(times[words]),
-                    figure(jobs[words].peak_megabytes()),
-                    figure(in_library(call, folder)) if (call := LIBRARY_CALLS.get(words)) else "",
+                    figure(peaks[words]),
+                    figure(in_library(call, folder)) if (call := LIBRARY_CALLS[words]) else "",
                 ]
                 for words in jobs
             ),

@@ -60,18 +60,17 @@ def gate_flags(folder: Path, state: str = "state.json") -> list[str | Path]:
     return ["--env", "prod", "--state-file", folder / state, "--now", PLANNED_AT]
 
 
+def write_earlier_state(folder: Path) -> None:
+    """A copy of state.json in which an earlier run recorded every node."""
+    recorded = (folder / "state.json").read_bytes()
+    (folder / "earlier.json").write_bytes(recorded.replace(b'"last_run": "', b'"last_run": "x', 1))
+
+
 def record(folder: Path, *words: str | Path) -> Job:
     """Records the generated run over a state in which every node is recorded already."""
-    state = folder / "state.json"
-    if not state.exists():
+    if not (folder / "state.json").exists():
         Job([ODS, "state", "record", folder, *gate_flags(folder)]).milliseconds()
-
-    def as_if_an_earlier_run() -> None:
-        (folder / "earlier.json").write_bytes(
-            state.read_bytes().replace(b'"last_run": "', b'"last_run": "x', 1)
-        )
-
     return Job(
         [ODS, "state", "record", folder, *gate_flags(folder, "earlier.json"), *words],
-        prepare=as_if_an_earlier_run,
+        prepare=lambda: write_earlier_state(folder),
     )

@@ -26,9 +26,17 @@ std::map<std::string, std::function<std::size_t()>> calls_on(const std::filesyst
     const Project project = read_project(manifest, reading);
     return find_savings(past, &project, {}).advice.size();
   };
+  // Over a state in which every node is recorded, by an earlier run. The copy is a small part of the time.
+  const auto record_again = [=] {
+    const auto copy = folder / "recorded.json";
+    std::filesystem::copy_file(folder / "earlier.json", copy,
+                               std::filesystem::copy_options::overwrite_existing);
+    return record({manifest, {.environment = "prod", .state_file = copy}}).recorded.built.size();
+  };
   return {{"read_project", [=] { return read_project(manifest).nodes.size(); }},
           {"survey_for", [=] { return survey_for(manifest, options).size(); }},
           {"plan", [=] { return plan({manifest, options}).decisions.size(); }},
+          {"record", record_again},
           {"list_environments", [=] { return list_environments(folder, options).size(); }},
           {"read_history", [=] { return read_history(past, {}, 30).runs.size(); }},
           {"find_savings", savings}};
