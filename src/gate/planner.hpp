@@ -22,11 +22,14 @@ struct PlanOptions {
 };
 
 struct Plan {
-  Decisions decisions;         ///< One for each node; empty for those that were not decided for.
-  NodeSet keeps_rows;          ///< Built, but to the same rows, so that their readers need not be.
-  NodeSet never_held{};        ///< No tolerance or quorum applies to these.
-  NodeSet on_weak_evidence{};  ///< These are built daily, as not every change would be seen.
-  std::map<NodeIndex, std::optional<DataHash>> sources{};  ///< The version of each; empty if it is not known.
+  explicit Plan(std::size_t nodes = 0)
+      : decisions(nodes), keeps_rows(nodes), never_held(nodes), on_weak_evidence(nodes) {}
+
+  Decisions decisions;       ///< One for each node; empty for those that were not decided for.
+  NodeSet keeps_rows;        ///< Built, but to the same rows, so that their readers need not be.
+  NodeSet never_held;        ///< No tolerance or quorum applies to these.
+  NodeSet on_weak_evidence;  ///< These are built daily, as not every change would be seen.
+  std::map<NodeIndex, std::optional<DataHash>> sources;  ///< The version of each; empty if it is not known.
   Decisions hooks;  ///< The same for project hooks, which dbt runs whenever it builds anything.
 };
 

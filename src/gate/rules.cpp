@@ -39,11 +39,8 @@ Rules::Rules(const Facts& facts, const Environment& recorded, const PlanOptions&
 
 Plan Rules::apply(std::span<const NodeIndex> order) {
   const std::size_t count = facts_.project.nodes.size();
-  plan_ = {.decisions = Decisions(count),
-           .keeps_rows = NodeSet(count),
-           .never_held = never_held_,
-           .on_weak_evidence = NodeSet(count),
-           .hooks = {}};
+  plan_ = Plan(count);
+  plan_.never_held = never_held_;
   for (const NodeIndex node : order) visit(node);
   for (NodeIndex node = 0; node < count; ++node) {
     if (!facts_.code.nodes[node].traits->hook) continue;

@@ -72,10 +72,7 @@ history::Entry entry_before(const store::StateStore& store, const GateOptions& o
   }
   NodeSet ran(project.nodes.size());
   for (const NodeIndex node : nodes_run(project, run)) ran[node] = gate::is_gated(project.nodes[node]);
-  gate::Plan by_hand{.decisions = gate::Decisions(ran.size()),
-                     .keeps_rows = {},
-                     .never_held = NodeSet(ran.size()),
-                     .hooks = {}};
+  gate::Plan by_hand(ran.size());
   const Shared unplanned(Decision(Action::Build, Reason::Forced, "", "a dbt run that ods did not plan"));
   for (NodeIndex node = 0; node < ran.size(); ++node) {
     if (ran[node]) by_hand.decisions[node] = unplanned;
