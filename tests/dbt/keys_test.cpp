@@ -208,6 +208,8 @@ TEST_CASE("Jinja's clock is an instant, unless it is only a date or only printed
   };
   CHECK(clock_of("'{{ run_started_at }}' '{{ invocation_id }}' {{ modules.datetime.timedelta(1) }}") ==
         sql::Clock::None);
+  CHECK(clock_of("{% set id = invocation_id %} '{{ id }}' '{{ env_var('RUN', invocation_id) }}'") ==
+        sql::Clock::None);
   CHECK(clock_of("{{ log(modules.datetime.datetime.now() ~ run_started_at.hour) }}") == sql::Clock::None);
   for (const char* text :
        {"{{ run_started_at.strftime('%Y-%m-%d') }}", "{{ run_started_at.date() }}",
@@ -221,9 +223,11 @@ TEST_CASE("Jinja's clock is an instant, unless it is only a date or only printed
         "{{ f(run_started_at - modules.datetime.timedelta(1)).date() }}",
         "{{ modules.datetime.datetime.now(zone).date() }}",
         "{{ run_started_at.astimezone(modules.pytz.timezone('CET')).date() }}",
-        "{% if invocation_id %}{% endif %}", "{% set d = modules.datetime %}{{ d.datetime.today() }}",
-        "{{ run_started_at - x }}", "{{ log('') ~ run_started_at.hour }}",
-        "{{ 1 if x ~ run_started_at ~ y else 2 }}"}) {
+        "{% if invocation_id %}{% endif %}", "{% set id = invocation_id %}{{ id[:2] }}",
+        "{% set id = invocation_id %}{% set other = id %}", "{% set ns.id = invocation_id %}",
+        "{{ env_var('RUN', invocation_id) | length }}",
+        "{% set d = modules.datetime %}{{ d.datetime.today() }}", "{{ run_started_at - x }}",
+        "{{ log('') ~ run_started_at.hour }}", "{{ 1 if x ~ run_started_at ~ y else 2 }}"}) {
     CHECK_MESSAGE(clock_of(text) == sql::Clock::Instant, text);
   }
 }

@@ -64,4 +64,24 @@ bool is_printed_whole(const JinjaTokens& tokens, std::size_t first, std::size_t 
   return is_edge(tokens[first - 1]) && is_edge(tokens[end]);
 }
 
+bool is_set_whole(const JinjaTokens& tokens, std::size_t first, std::size_t end) {
+  return tokens[first - 3].is_name("set") && tokens[first - 1].is("=") && tokens[end].kind == Kind::Close;
+}
+
+std::pair<std::size_t, std::size_t> around_run_id(const JinjaTokens& tokens, std::size_t at) {
+  std::size_t next = at - 4;
+  const bool is_default = take(tokens, next, "env_var ( ' ,") && tokens[at + 1].is(")");
+  return is_default ? std::pair(at - 4, at + 2) : std::pair(at, at + 1);
+}
+
+std::set<std::string_view> names_for_run_id(const JinjaTokens& tokens) {
+  std::set<std::string_view> names;
+  for (std::size_t at = 0; at < tokens.tokens.size(); ++at) {
+    if (!tokens[at].is_name("invocation_id")) continue;
+    const auto [first, end] = around_run_id(tokens, at);
+    if (is_set_whole(tokens, first, end)) names.insert(tokens[first - 2].text);
+  }
+  return names;
+}
+
 }  // namespace ods::dbt

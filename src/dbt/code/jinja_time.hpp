@@ -1,6 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <set>
+#include <string_view>
+#include <utility>
 
 #include "dbt/code/jinja_lexer.hpp"
 
@@ -13,5 +16,14 @@ namespace ods::dbt {
 
 /// Whether it goes into the text whole, at most formatted or moved to another time zone.
 [[nodiscard]] bool is_printed_whole(const JinjaTokens& tokens, std::size_t first, std::size_t end);
+
+/// Whether it is all that a `set` gives to one name.
+[[nodiscard]] bool is_set_whole(const JinjaTokens& tokens, std::size_t first, std::size_t end);
+
+/// The `first` and `end` of the run's id at `at`, with the `env_var` whose default it is.
+[[nodiscard]] std::pair<std::size_t, std::size_t> around_run_id(const JinjaTokens& tokens, std::size_t at);
+
+/// The names to which a `set` gives the run's id. Each use of one is judged as a use of the id.
+[[nodiscard]] std::set<std::string_view> names_for_run_id(const JinjaTokens& tokens);
 
 }  // namespace ods::dbt

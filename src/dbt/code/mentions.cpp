@@ -33,6 +33,7 @@ class MentionFinder {
                 std::vector<std::string>& nested)
       : tokens_(lex_jinja(jinja)),
         locals_(find_local_names(tokens_)),
+        run_id_names_(names_for_run_id(tokens_)),
         vocabulary_(vocabulary),
         found_(found),
         nested_(nested) {
@@ -136,6 +137,7 @@ class MentionFinder {
     }
     const bool is_test = before.is_name("is") || (before.is_name("not") && tokens_[at_ - 2].is_name("is"));
     if (is_test || tokens_[at_ + 1].is("=")) return;
+    if (run_id_names_.contains(name)) return read_run("invocation_id");
     if (at_ > locals_.body_start && locals_.parameters.contains(name) && !is_builtin) return;
 
     // A macro can have the name of a local, of a package, or of something in the context, which it replaces.
@@ -295,10 +297,12 @@ class MentionFinder {
 
   /// Printed whole, it shows in the SQL, where its use can be judged. Jinja could do anything else with it.
   void read_run(std::string_view name) {
-    if (is_in_message_) return;
+    const auto [first, end] = name == "invocation_id" ? around_run_id(tokens_, at_) : std::pair(at_, at_ + 1);
+    if (is_in_message_ || (tokens_[at_].is_name("invocation_id") && is_set_whole(tokens_, first, end)))
+      return;
     if (is_cut_to_date(tokens_, at_, at_ + 1)) {
       found_.effects.clock = std::max(found_.effects.clock, sql::Clock::Date);
-    } else if (only_prints_ && is_printed_whole(tokens_, at_, at_ + 1)) {
+    } else if (only_prints_ && is_printed_whole(tokens_, first, end)) {
       found_.effects.add(name == "invocation_id" ? Effect::PrintsRunId : Effect::PrintsRunStart);
     } else {
       found_.effects.clock = sql::Clock::Instant;
@@ -307,6 +311,7 @@ class MentionFinder {
 
   JinjaTokens tokens_;
   LocalNames locals_;
+  std::set<std::string_view> run_id_names_;
   const Vocabulary& vocabulary_;
   Mentions& found_;
   std::vector<std::string>& nested_;
