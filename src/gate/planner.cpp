@@ -170,7 +170,7 @@ class Planner {
     // Something that it reads has changed, so the functions that it creates may come out otherwise.
     const Reason reason = plan_.hooks[hook]->reason;
     for (const std::string& name : last->footprint->writes) {
-      if (name.ends_with(kCall) && reason != Reason::CatchingUp && reason != Reason::ReadsClock) {
+      if (name.ends_with(kCall) && reason != Reason::CatchingUp) {
         change(rules, name);
       }
     }
