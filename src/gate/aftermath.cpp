@@ -1,12 +1,32 @@
 #include "gate/aftermath.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "core/materialization.hpp"
+#include "core/sorted.hpp"
 #include "gate/names.hpp"
 
 namespace ods::gate {
+namespace {
+
+std::vector<std::string> find_new_words(const Codebase& code, const Survey& after) {
+  const sql::HiddenCalls& before = code.hidden_calls;
+  const sql::HiddenCalls now = find_hidden_calls(after, *code.dialect);
+  std::vector<std::string> names;
+  std::ranges::set_difference(now.by_word, before.by_word, std::back_inserter(names));
+  for (const auto& [word, type] : now.types) {
+    const auto [first, last] = before.types.equal_range(word);
+    if (!std::ranges::contains(std::ranges::subrange(first, last) | std::views::values, type)) {
+      names.push_back(type);
+    }
+  }
+  for (std::string& name : names) name += kCall;
+  return names;
+}
+
+}  // namespace
 
 Aftermath::Aftermath(const Environment& environment, const Facts& before, const Run& run,
                      const Evidence& after)
@@ -16,6 +36,7 @@ Aftermath::Aftermath(const Environment& environment, const Facts& before, const 
   }
   if (after.survey) after_.emplace(facts_after_, environment, nothing_);
   if (!before_ || !after_) return;
+  new_words_ = find_new_words(before.code, *after.survey);
 
   const auto compare = [&](const std::string& name) {
     const auto was = before_->seal(name);
@@ -35,9 +56,12 @@ void Aftermath::complete(NodeIndex node, const NodeResult& result, Footprint& fo
   const Code& code = facts_.code.nodes[node];
   if (!after_) return;
   Catalog& catalog = *after_->catalog();
+  // Its SQL was read without them, so it may use any.
+  footprint.functions.append_range(new_words_);
+  sort_without_repeats(footprint.functions);
   if (!code.traits->relation.empty()) {
     traces.seal = catalog.seal(facts_.project.nodes[node], code);
-    footprint.repeats = (footprint.repeats || (result.offers_rows_again && catalog.has_null_key(code))) &&
+    footprint.repeats = (footprint.repeats || catalog.has_faulty_key(code, result.key_faults)) &&
                         (run_.is_full_refresh || has_changed_rows(node));
     footprint.repeats |= result.looks_itself_up && has_changed_shape(node, traces.seal);
     check_signal(node);
@@ -51,7 +75,12 @@ void Aftermath::complete(NodeIndex node, const NodeResult& result, Footprint& fo
     // Another node's table has a seal of its own.
     if (!catalog.is_built_here(name)) traces.outputs[name] = catalog.seal(name);
     if (code.traits->hook == HookTime::Start && !name.ends_with(kCall)) {
-      footprint.repeats |= !before_ || before_->seal(name) != catalog.seal(name);
+      footprint.repeats |= has_changed_table(name);
+    }
+  }
+  for (const std::string& name : result.reads_back) {
+    for (const std::string& full_name : catalog.candidates(name)) {
+      footprint.repeats |= has_changed_table(full_name);
     }
   }
   footprint.writes.assign(writes.begin(), writes.end());
@@ -69,6 +98,10 @@ void Aftermath::complete(NodeIndex node, const NodeResult& result, Footprint& fo
 bool Aftermath::has_changed_shape(NodeIndex node, const std::optional<Seal>& now) {
   const auto was = before_ ? before_->seal(facts_.code.nodes[node].traits->relation) : std::nullopt;
   return was && now && (was->exists != now->exists || was->columns != now->columns);
+}
+
+bool Aftermath::has_changed_table(const std::string& name) {
+  return !before_ || !after_ || before_->seal(name) != after_->catalog()->seal(name);
 }
 
 bool Aftermath::has_changed_rows(NodeIndex node) {

@@ -28,6 +28,7 @@ class Aftermath {
  private:
   [[nodiscard]] bool has_changed_shape(NodeIndex node, const std::optional<Seal>& now);
   [[nodiscard]] bool has_changed_rows(NodeIndex node);
+  [[nodiscard]] bool has_changed_table(const std::string& name);
   void check_signal(NodeIndex node);
 
   const Facts& facts_;
@@ -37,6 +38,8 @@ class Aftermath {
   Changing moved_;
   std::optional<Catalog> before_;
   std::optional<Inputs> after_;
+  /// The types and functions that the run created, and that SQL can use by a word alone.
+  std::vector<std::string> new_words_;
   std::string stuck_version_;
 };
 

@@ -121,11 +121,14 @@ const ProbeAnswer* Catalog::answer(const std::string& name, const Probe& probe) 
   return found;
 }
 
-bool Catalog::has_null_key(const Code& code) {
+bool Catalog::has_faulty_key(const Code& code, KeyFaults faults) {
+  if (faults == KeyFaults::None) return false;
   const Traits& traits = *code.traits;
   if (traits.key_words.empty() || (survey_.target && !survey_.traits.scans_are_free)) return false;
-  const std::string name = "the key of " + traits.relation;
-  const ProbeAnswer* found = answer(name, {.sql = traits.relation, .nulls_in = traits.key_words});
+  const bool seeks_repeats = faults == KeyFaults::NullsOrRepeats;
+  const std::string name = (seeks_repeats ? "the unique key of " : "the key of ") + traits.relation;
+  const ProbeAnswer* found =
+      answer(name, {.sql = traits.relation, .nulls_in = traits.key_words, .seeks_repeats = seeks_repeats});
   if (unanswered_.probes.contains(name)) ask_for_schema_of(traits.relation);
   return found == nullptr || found->has_rows;
 }

@@ -42,8 +42,8 @@ class Catalog {
   /// The same for a node's own relation.
   std::optional<Seal> seal(const Node& node, const Code& code);
 
-  /// A null key matches no row, so each run adds such a row again. False where asking would be billed.
-  bool has_null_key(const Code& code);
+  /// Whether the key of the node's table has one of these faults. False where asking would be billed.
+  bool has_faulty_key(const Code& code, KeyFaults faults);
 
   /// The record of `name` as of this survey, to be changed. It starts as the last one.
   InputState& note(std::string_view name);

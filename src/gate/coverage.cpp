@@ -81,11 +81,13 @@ SurveyRequest needed_to_plan(const Facts& facts, const Environment& recorded, co
   return inputs.catalog()->unanswered();
 }
 
-void ask_for_null_keys(SurveyRequest& request, const Facts& facts, const Environment& recorded,
-                       const std::function<bool(const Node&)>& was_built) {
+void ask_for_faulty_keys(SurveyRequest& request, const Facts& facts, const Environment& recorded,
+                         const std::function<std::vector<KeyFaults>(const Node&)>& faults_of) {
   Catalog catalog(*facts.evidence.survey, facts.project, facts.code, recorded);
   for (NodeIndex index = 0; index < facts.project.nodes.size(); ++index) {
-    if (was_built(facts.project.nodes[index])) catalog.has_null_key(facts.code.nodes[index]);
+    for (const KeyFaults faults : faults_of(facts.project.nodes[index])) {
+      catalog.has_faulty_key(facts.code.nodes[index], faults);
+    }
   }
   SurveyRequest more = catalog.unanswered();
   request.probes.merge(more.probes);
@@ -109,9 +111,9 @@ SurveyRequest needed_to_record(const Facts& facts, const Environment& recorded, 
   measure_for(inputs, facts, recorded, ran);
   SurveyRequest request = inputs.catalog()->unanswered();
   request.probes.clear();  // A source that they measure counts as it was before the run.
-  ask_for_null_keys(request, facts, recorded, [&](const Node& node) {
+  ask_for_faulty_keys(request, facts, recorded, [&](const Node& node) {
     const NodeResult* result = find_in(run.results, node.unique_id);
-    return result != nullptr && result->succeeded() && result->offers_rows_again;
+    return std::vector{result != nullptr && result->succeeded() ? result->key_faults : KeyFaults::None};
   });
   return request;
 }

@@ -20,9 +20,9 @@ namespace ods::gate {
 /// Measures all that `needed_to_plan` covers, and leaves the results in `inputs`.
 void measure_for(Inputs& inputs, const Facts& facts, const Environment& recorded, const NodeSet& selected);
 
-/// Adds what shows whether the next run of each node that was built would add rows again.
-void ask_for_null_keys(SurveyRequest& request, const Facts& facts, const Environment& recorded,
-                       const std::function<bool(const Node&)>& was_built);
+/// Adds what shows whether the next run of each node that was built would change its rows again.
+void ask_for_faulty_keys(SurveyRequest& request, const Facts& facts, const Environment& recorded,
+                         const std::function<std::vector<KeyFaults>(const Node&)>& faults_of);
 
 [[nodiscard]] bool is_empty(const SurveyRequest& request);
 

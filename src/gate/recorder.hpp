@@ -15,8 +15,9 @@ struct NodeResult {
   std::chrono::milliseconds took{0};
   std::optional<CodeHash> sql{};  ///< What it ran.
   Footprint footprint{};
-  bool looks_itself_up = false;    ///< Its Jinja may act on whether its relation exists, or on its columns.
-  bool offers_rows_again = false;  ///< Its next run selects some rows that it already has.
+  bool looks_itself_up = false;  ///< Its Jinja may act on whether its relation exists, or on its columns.
+  KeyFaults key_faults = KeyFaults::None;  ///< Those with which its next run would change its rows again.
+  std::vector<std::string> reads_back{};   ///< The tables that it reads and that its hooks write to.
 
   [[nodiscard]] bool succeeded() const { return outcome == Outcome::Succeeded || outcome == Outcome::Warned; }
 };

@@ -116,6 +116,9 @@ struct Survey {
   ByName<std::string> failures;
 };
 
+/// What can be wrong with the values of a `unique_key`.
+enum class KeyFaults : std::uint8_t { None, Nulls, NullsOrRepeats };
+
 /// A query that gives one row.
 struct Probe {
   std::string sql;
@@ -125,6 +128,7 @@ struct Probe {
   std::optional<std::vector<std::string>> digest_without{};
   /// If not empty, `sql` is a listed table's full name, and there is a row unless these columns have no null.
   std::vector<std::string> nulls_in{};
+  bool seeks_repeats = false;  ///< There is also a row if two have the same values in those columns.
 
   bool operator==(const Probe&) const = default;
 };

@@ -135,9 +135,12 @@ std::string survey_for(const ArtifactLocation& manifest, const GateOptions& opti
                              : with_ancestors(step.analysis().project(), step.selected());
   step.analysis().foresee(recorded, needed);
   gate::SurveyRequest request = step.analysis().needed_to_plan(nothing_yet, recorded, needed);
-  gate::ask_for_null_keys(request, step.analysis().facts(nothing_yet, {}), recorded, [&](const Node& node) {
+  gate::ask_for_faulty_keys(request, step.analysis().facts(nothing_yet, {}), recorded, [&](const Node& node) {
     const gate::NodeState* known = gate::find_in(recorded.nodes, node.unique_id);
-    return known != nullptr && known->attempt == gate::Attempt::Pending;
+    // Only the SQL that it ran will show which matter.
+    using enum gate::KeyFaults;
+    return known != nullptr && known->attempt == gate::Attempt::Pending ? std::vector{Nulls, NullsOrRepeats}
+                                                                        : std::vector{None};
   });
   if (has_folder(manifest)) request.suspects = last_failures(manifest.path.parent_path());
   return warehouse::survey_text(step.analysis().project().artifact.adapter, request);

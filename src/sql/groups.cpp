@@ -75,10 +75,10 @@ Groups find_groups(const Text& text, const std::function<bool(std::size_t)>& is_
 
 }  // namespace
 
-bool may_cut_group(const Text& text, const std::function<bool(std::size_t)>& is_bound) {
+bool may_cut_group(const Text& text, bool is_off_key, const std::function<bool(std::size_t)>& is_bound) {
   const Tokens& tokens = text.tokens;
   const Groups groups = find_groups(text, is_bound);
-  if (!groups.exist) return false;
+  if (!groups.exist || is_off_key) return groups.exist;
   bool starts_at_key = false;
   bool is_moved = false;
   std::optional<Unit> step;

@@ -24,8 +24,8 @@ Reading read_tokens(Tokens& tokens, const Setting& setting) {
   return reading;
 }
 
-constexpr auto kLists = {&Reading::reads, &Reading::writes, &Reading::resets, &Reading::functions,
-                         &Reading::stamps};
+constexpr auto kLists = {&Reading::reads,     &Reading::writes, &Reading::resets,
+                         &Reading::functions, &Reading::bodies, &Reading::stamps};
 
 void add(Reading& sum, const Reading& more) {
   for (const auto list : kLists) {
@@ -43,6 +43,7 @@ void add(Reading& sum, const Reading& more) {
 }  // namespace
 
 void SelfUse::add(const SelfUse& more) {
+  bounded_columns.append_range(more.bounded_columns);
   for (const auto flag :
        {&SelfUse::skips_loaded_rows, &SelfUse::reloads_last_rows, &SelfUse::computes_with_them,
         &SelfUse::limits_load, &SelfUse::has_window, &SelfUse::may_cut_group, &SelfUse::reads_earlier_rows}) {

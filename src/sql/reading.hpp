@@ -43,12 +43,13 @@ struct Setting {
 /// How the SQL of an incremental model uses the rows that the model already has.
 struct SelfUse {
   bool skips_loaded_rows = false;   ///< `x > (select … from self)`, `not in`, `not exists`, an anti-join.
-  bool reloads_last_rows = false;   ///< `x >= …`, or `>` with something taken off the maximum.
+  bool reloads_last_rows = false;   ///< `x >= …`, or any of those that may let a loaded row through.
   bool computes_with_them = false;  ///< It reads `self` in any other way.
   bool limits_load = false;         ///< `limit`, `top`, `fetch`, a sample, or an upper bound from `self`.
-  bool has_window = false;  ///< Other than a rank. Its rows then depend on which others are loaded with them.
+  bool has_window = false;          ///< One that makes its rows depend on which others are loaded with them.
   bool may_cut_group = false;       ///< It aggregates, and its lower bound may fall inside a group.
   bool reads_earlier_rows = false;  ///< `from self where x < …`, as a running total does to carry on.
+  std::vector<std::string> bounded_columns;  ///< Each `x`, if it reloads. Empty for an expression.
 
   void add(const SelfUse& more);
   [[nodiscard]] bool offers_rows_again() const { return !skips_loaded_rows || reloads_last_rows; }
@@ -65,6 +66,8 @@ struct Reading {
   std::vector<std::string> resets;
   /// What it calls and the types that it names, less those that the dialect comes with.
   std::vector<std::string> functions;
+  /// The SQL of the functions that it creates, which no other list here covers.
+  std::vector<std::string> bodies;
   /// Names the first thing that it reads which no catalog lists, such as `read_csv()`, or says that the text
   /// cannot be made out. It never holds a literal.
   std::string unseen;

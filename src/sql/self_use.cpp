@@ -1,6 +1,7 @@
 #include <unordered_set>
 
 #include "core/text.hpp"
+#include "sql/bounds.hpp"
 #include "sql/groups.hpp"
 #include "sql/keywords.hpp"
 #include "sql/passes.hpp"
@@ -93,25 +94,20 @@ class SelfUseFinder {
     for (std::size_t index = 0; index < tokens_.size(); ++index) {
       const Token& token = tokens_[index];
       if (token.key.empty()) continue;
-      const bool is_lookup =
-          flow_.reads_only_self(token.query) && text_.outline.body_of(token.query).place != Place::Statement;
-      use_.reads_earlier_rows |= is_lookup && token.clause == Clause::Filter && token.is("<");
-      if (is_lookup) continue;
+      use_.reads_earlier_rows |= is_in_lookup(token) && token.clause == Clause::Filter && token.is("<");
+      if (is_in_lookup(token)) continue;
       use_.limits_load |= is_limit(tokens_, index);
-      use_.has_window |= token.is("over") && tokens_[index - 1].is(")") &&
-                         !tokens_[index - 3].is_any({"row_number", "rank", "dense_rank"});
       if (token.clause != Clause::Filter && token.clause != Clause::On) continue;
       if (is_comparison(token)) read_comparison(index);
       if (token.is("is") && tokens_[index + 1].is("null") && flow_.comes_from_self(index - 1) &&
           tokens_[index - 2].is(".")) {
-        use_.skips_loaded_rows = filters_by_self_[token.query] = true;
+        filters_by_self_[token.query] = true;
+        note_anti_join();
       }
     }
     read_subqueries();
     read_joins();
-    use_.may_cut_group = use_.reloads_last_rows && may_cut_group(text_, [this](std::size_t index) {
-                           return in_bound_[index] > 0 || flow_.reads_only_self(tokens_[index].query);
-                         });
+    judge_bounds();
     return use_;
   }
 
@@ -125,6 +121,27 @@ class SelfUseFinder {
     std::size_t adjustments = 0;
     std::size_t ranks = 0;
   };
+
+  [[nodiscard]] bool is_in_lookup(const Token& token) const {
+    return flow_.reads_only_self(token.query) && text_.outline.body_of(token.query).place != Place::Statement;
+  }
+
+  /// A null joins to nothing, so its row is loaded on every run.
+  void note_anti_join() { use_.skips_loaded_rows = use_.reloads_last_rows = true; }
+
+  void judge_bounds() {
+    for (std::size_t index = 0; index < tokens_.size() && !use_.has_window; ++index) {
+      use_.has_window = starts_cut_window(tokens_, index, bounds_) && !is_in_lookup(tokens_[index]);
+    }
+    const bool may_trail = has_strict_sign_ && !stores_bounded_columns(text_, flow_, bounds_);
+    use_.reloads_last_rows |=
+        may_trail || (use_.skips_loaded_rows && (use_.has_window || has_way_around(text_, bounds_)));
+    if (!use_.reloads_last_rows) return;
+    use_.bounded_columns.assign(bounds_.columns.begin(), bounds_.columns.end());
+    use_.may_cut_group = may_cut_group(text_, may_trail, [this](std::size_t index) {
+      return in_bound_[index] > 0 || flow_.reads_only_self(tokens_[index].query);
+    });
+  }
 
   void count_tokens() {
     std::unordered_set<std::string_view> ranks{"row_number", "rank", "dense_rank", "ntile"};
@@ -214,6 +231,8 @@ class SelfUseFinder {
       }
       const bool is_strict = tokens_[sign].is_any({"<", ">"}) && !lesser.is_adjusted && !lookup_adjusts_;
       (is_strict ? use_.skips_loaded_rows : use_.reloads_last_rows) = true;
+      has_strict_sign_ |= tokens_[sign].is_any({"<", ">"});
+      bounds_.add(tokens_, sign, greater.span);
       filters_by_self_[tokens_[sign].query] = true;
       ++in_bound_[lesser.span.first];
       --in_bound_[std::min(lesser.span.last + 1, tokens_.size())];
@@ -222,6 +241,7 @@ class SelfUseFinder {
       const bool has_upper = greater.has_literal && (!greater.has_column || lesser.has_column);
       use_.limits_load |= has_upper || (has_lower && is_negated);
       use_.reloads_last_rows |= has_lower;
+      if (has_lower) bounds_.add(tokens_, sign, greater.span);
     }
   }
 
@@ -239,6 +259,7 @@ class SelfUseFinder {
         const bool excludes = tokens_[body.open - 1].is_any({"in", "exists"}) &&
                               tokens_[body.open - 2].is("not") && tokens_[body.open].clause != Clause::Select;
         use_.skips_loaded_rows |= excludes;
+        if (excludes && tokens_[body.open - 1].is("exists")) note_anti_join();
         use_.computes_with_them |= !excludes && in_bound_[body.open] == 0;
       }
     }
@@ -249,7 +270,7 @@ class SelfUseFinder {
     for (const Source& source : text_.sources) {
       if (!flow_.is_only_self(source) || flow_.reads_only_self(source.query)) continue;
       if (tokens_[source.token - 1].is("join") && tokens_[source.token - 2].lower == "anti") {
-        use_.skips_loaded_rows = true;
+        note_anti_join();
         continue;
       }
       joins_self[source.query] = true;
@@ -269,6 +290,8 @@ class SelfUseFinder {
   std::vector<bool> filters_by_self_;  ///< For each query.
   std::vector<int> in_bound_;          ///< For each token, how many lower bounds hold it.
   bool lookup_adjusts_ = false;        ///< A query on self alone does more than take a maximum.
+  bool has_strict_sign_ = false;       ///< In a bound from self.
+  LowerBounds bounds_;
   SelfUse use_;
 };
 

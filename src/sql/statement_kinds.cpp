@@ -99,6 +99,23 @@ std::size_t object_kind(const Tokens& tokens, std::size_t verb) {
 
 bool is_routine_kind(const Token& kind) { return kind.is_any({"function", "macro", "procedure", "proc"}); }
 
+std::string body_of_routine(const Tokens& tokens, std::size_t signature, std::size_t end) {
+  end = std::min(end, tokens.size());
+  std::size_t opener = end;
+  for (std::size_t index = signature; index < end; index = tokens.after(index)) {
+    if (tokens[index].is("language") && !tokens[index + 1].lower.ends_with("sql")) return "";
+    if (opener == end && tokens[index].is_any({"as", "return", "atomic"})) opener = index;
+  }
+  if (tokens[opener + 1].kind == Kind::String) return std::string(tokens[opener + 1].value);
+  std::string body = tokens[opener].is("atomic") ? "" : "select";
+  for (std::size_t index = opener + (tokens[opener + 1].is("table") ? 2 : 1); index < end; ++index) {
+    const Token& token = tokens[index];
+    const std::string_view quote = token.kind == Kind::String ? "'" : "";
+    body.append(token.is_glued ? "" : " ").append(quote).append(token.value).append(quote);
+  }
+  return body;
+}
+
 std::size_t end_of_routine(const Tokens& tokens, std::size_t index) {
   std::size_t depth = 0;
   std::size_t first_semicolon = kNone;

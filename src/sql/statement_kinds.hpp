@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 
 #include "sql/tokens.hpp"
 
@@ -23,6 +24,10 @@ namespace ods::sql {
 
 /// The `;` that ends the definition of a routine, whose body may hold others.
 [[nodiscard]] std::size_t end_of_routine(const Tokens& tokens, std::size_t index);
+
+/// The SQL that the routine between these tokens runs, near enough to show what it names. Empty if it is not
+/// SQL.
+[[nodiscard]] std::string body_of_routine(const Tokens& tokens, std::size_t signature, std::size_t end);
 
 [[nodiscard]] bool moves_search_path(const Tokens& tokens, std::size_t head);
 

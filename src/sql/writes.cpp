@@ -244,6 +244,7 @@ class WriteFinder {
     if (verb_ == "alter" || !is_routine_kind(kind)) return signature;
     const std::size_t body_end = end_of_routine(tokens_, signature);
     reading_.writes_unseen |= body_end == kNone;
+    reading_.bodies.push_back(body_of_routine(tokens_, signature, body_end));
     tokens_.blank(signature, body_end);
     return body_end;
   }

@@ -280,5 +280,21 @@ TEST_CASE("long and deep texts are read in linear time") {
   }
 }
 
+TEST_CASE("the body of a function that is created can be read on its own") {
+  const auto of_body = [](std::string_view sql, std::string_view adapter) {
+    return summary(read(sql, dialect_of(adapter)).bodies.at(0), adapter);
+  };
+  CHECK(of_body("create temp macro m(x) as x * (select max(v) from s.a where k = 'from b')", "duckdb") ==
+        "s.a");
+  CHECK(of_body("create macro m(x) as table select * from s.a", "duckdb") == "s.a");
+  CHECK(of_body("create function f() returns int as $$ select g(v) from a $$ language sql", "postgres") ==
+        "a g()");
+  CHECK(of_body("create function f() returns int return (select v from a)", "postgres") == "a");
+  CHECK(of_body("create function f() returns int begin atomic select v from a; end", "postgres") == "a");
+  CHECK(of_body("create temp function f(x int64) as (x + 1)", "bigquery").empty());
+  CHECK(of_body("create temp function f() returns int64 language js as 'return Math.abs(1)'", "bigquery")
+            .empty());
+}
+
 }  // namespace
 }  // namespace ods::sql

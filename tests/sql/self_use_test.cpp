@@ -24,8 +24,8 @@ TEST_CASE("a lower bound from self skips or reloads rows") {
             {"select * from a where ts > (select ts from s.m order by ts desc limit 1)", "skips"},
             {"select * from a where id not in (select id from s.m)", "skips"},
             {"select * from a where not exists (select 1 from s.m where m.id = a.id and m.ts >= a.ts)",
-             "skips"},
-            {"select a.* from a left join s.m t on t.id = a.id where t.id is null", "skips"},
+             "skips reloads"},
+            {"select a.* from a left join s.m t on t.id = a.id where t.id is null", "skips reloads"},
             {"with w as (select max(ts) as hi from s.m) select a.* from a, w where ts > hi", "skips"},
             {"with w as (select max(ts) as hi from s.m) select * from a where ts > (select hi from w)",
              "skips"},
@@ -34,6 +34,30 @@ TEST_CASE("a lower bound from self skips or reloads rows") {
             {"select * from a where ts > (select max(ts) - interval 3 day from s.m)", "reloads"},
             {"select * from a where ts > (select max(ts) from s.m) - 3", "reloads"},
             {"select * from a where ts > (select max(ts) from other.m) limit 0", ""},
+        });
+}
+
+TEST_CASE("a strict bound skips every loaded row only if the model stores the bounded column as it is") {
+  const std::string late = " from a where a.ts > (select max(ts) as latest from s.m)";
+  check({.self = "d.s.m"},
+        {
+            {"select id, a.ts as ts" + late, "skips"},
+            {"select updated as ts from a where updated > (select max(ts) from s.m)", "skips"},
+            {"with a as (select raw::timestamp as ts from b) select *" + late, "skips"},
+            {"select *" + late + " qualify row_number() over (partition by id order by a.ts desc) = 1",
+             "skips"},
+            {"select ts::date as ts" + late, "skips reloads"},
+            {"select * replace (created as ts)" + late, "skips reloads"},
+            {"select min(ts) ts from (select *" + late + ")", "skips reloads"},
+            {"select * from a where updated > (select max(created) from s.m)", "skips reloads"},
+            {"select *" + late + " or is_open", "skips reloads"},
+            {"select *" + late + " union all select * from b", "skips reloads"},
+            {"select distinct on (id) *" + late, "skips reloads"},
+            {"select *" + late + " qualify row_number() over (partition by id order by ts) = 1",
+             "skips reloads"},
+            {"select *" + late + " qualify row_number() over (partition by id order by v desc) = 1",
+             "skips reloads"},
+            {"select *" + late + " qualify v != lag(v) over (order by ts)", "skips reloads"},
         });
 }
 
@@ -51,6 +75,9 @@ TEST_CASE("a lookback keeps groups whole only if it starts at a key and moves by
   CHECK(cuts("day", "max(d) - interval '3 hours'"));
   CHECK(cuts("month", "max(d) - 3"));
   CHECK(cuts("week", "max(d) - interval 1 month"));
+  CHECK(read("select ts::date as d, count(*) from a where ts > (select max(d) from s.m) group by 1",
+             dialect_of("duckdb"), {.self = "d.s.m"})
+            .self_use.may_cut_group);
 }
 
 TEST_CASE("any other use of self computes with it") {

@@ -1,6 +1,7 @@
 #include "dbt/code/footprint_builder.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/materialization.hpp"
 #include "core/text.hpp"
@@ -25,11 +26,16 @@ void FootprintBuilder::add_names(const sql::Reading& reading) {
   for (const std::string& name : reading.functions) {
     if (!is_declared(name + std::string(gate::kCall))) functions_.insert(name + std::string(gate::kCall));
   }
+  add_writes(reading);
+  bodies_.insert_range(reading.bodies);
+  moves_search_path_ |= reading.moves_search_path;
+}
+
+void FootprintBuilder::add_writes(const sql::Reading& reading) {
   for (const std::string& name : reading.writes) {
     if (!is_own(name)) writes_.insert(name);
   }
   resets_.insert_range(reading.resets);
-  moves_search_path_ |= reading.moves_search_path;
 }
 
 void FootprintBuilder::add_whole(const sql::Reading& reading) {
@@ -40,30 +46,67 @@ void FootprintBuilder::add_whole(const sql::Reading& reading) {
   footprint.computes_with_stamp |= reading.computes_with_input_stamp;
 }
 
+void FootprintBuilder::add_query(const sql::Reading& reading) {
+  add_whole(reading);
+  queried_.insert_range(reading.reads);
+}
+
+void FootprintBuilder::add_effects(const sql::Reading& reading) {
+  add_writes(reading);
+  footprint.writes_unseen |= reading.writes_unseen;
+  for (const std::string& name : reading.functions) set_off_.insert(name + std::string(gate::kCall));
+  for (const std::string& name : reading.writes) set_off_.insert(name + std::string(gate::kTriggers));
+  if (!has_self(reading.writes)) return;
+  own_rows.is_changed_by_hooks = true;
+  footprint.has_stamp |= reading.has_stamp;
+  footprint.stamps.append_range(reading.stamps);
+}
+
 void FootprintBuilder::add_statement(const sql::Reading& reading, bool precedes_build) {
-  const bool writes_self =
-      std::ranges::any_of(reading.writes, [&](const std::string& name) { return is_self(name); });
+  const bool writes_self = has_self(reading.writes);
   // The log cuts short the statements that load a seed, and dbt itself refreshes a materialized view.
   const Node& runner = project_.nodes[node_];
   const Storage storage = storage_of(runner);
   const bool is_filled_by_dbt = runner.type == ResourceType::Seed || storage == Storage::MaterializedView ||
                                 storage == Storage::SelfRefreshing;
   if (writes_self && !reading.unseen.empty() && is_filled_by_dbt) return;
-  add_whole(reading);
-  footprint.writes_unseen |= reading.writes_unseen;
+  const bool is_query_of_template = precedes_build && reading.writes.empty() &&
+                                    templates_.reach(node_).rendering.effects.has(Effect::RunsStatements);
+  is_query_of_template ? add_query(reading) : add_whole(reading);
+  add_effects(reading);
   if (reading.writes_unseen && footprint.unseen.empty()) {
     footprint.unseen = "whatever a procedure that it calls does";
   }
   footprint.follows_data |= !reading.reads.empty() || !reading.functions.empty() ||
                             reading.clock != sql::Clock::None || !footprint.unseen.empty();
-  own_rows.is_changed_by_hooks |= writes_self;
-  const bool reads_self =
-      std::ranges::any_of(reading.reads, [&](const std::string& name) { return is_self(name); });
+  const bool reads_self = has_self(reading.reads);
   own_rows.is_copied_first |= precedes_build && reads_self && !writes_self && !reading.writes.empty();
-  own_rows.use.reloads_last_rows |= reading.writes.empty() && reads_self &&
-                                    templates_.reach(node_).rendering.effects.has(Effect::RunsStatements) &&
-                                    storage == Storage::Accumulating &&
-                                    !appends(runner, templates_.text(node_));
+  // Unless the answer shows in the SQL as a lower bound, it may be used for anything.
+  own_rows.use.computes_with_them |= is_query_of_template && reads_self && !own_rows.use.reloads_last_rows;
+}
+
+std::vector<std::string> FootprintBuilder::reads_back() const {
+  std::vector<std::string> names;
+  std::ranges::set_intersection(queried_, writes_, std::back_inserter(names));
+  return names;
+}
+
+void FootprintBuilder::follow_functions() {
+  // A node's own function may be gone by the next survey. A project hook's are for others to call.
+  if (!code_.nodes[node_].traits->hook) {
+    for (const std::string& body : std::exchange(bodies_, {})) add_query(code_.read(body));
+  }
+  if (survey_ == nullptr || !survey_->traits.lists_triggers) return;
+  // `select load_orders()` does what `call load_orders()` does, and a trigger can too.
+  for (gate::Names entered; !set_off_.empty();) {
+    const std::string called(gate::last_part_of(set_off_.extract(set_off_.begin()).value()));
+    if (!entered.insert(called).second) continue;
+    for (const auto& [name, function] : survey_->functions) {
+      if (function.is_type || std::string(gate::last_part_of(name)).append(gate::kCall) != called) continue;
+      footprint.writes_unseen |= function.is_opaque;
+      for (const std::string& body : function.bodies) add_effects(code_.read(body, {.self = self_}));
+    }
+  }
 }
 
 void FootprintBuilder::add_triggers() {
@@ -98,6 +141,9 @@ gate::Footprint FootprintBuilder::finish() && {
 }
 
 bool FootprintBuilder::is_self(std::string_view name) const { return gate::names_relation(name, self_); }
+bool FootprintBuilder::has_self(std::span<const std::string> names) const {
+  return std::ranges::any_of(names, [&](const std::string& name) { return is_self(name); });
+}
 bool FootprintBuilder::is_own(std::string_view name) const {
   return is_self(name) || name.contains("__dbt_");
 }

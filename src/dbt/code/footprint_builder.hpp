@@ -18,8 +18,17 @@ class FootprintBuilder {
   void add_names(const sql::Reading& reading);
   void add_whole(const sql::Reading& reading);
 
+  /// SQL whose answer goes into the node's rows.
+  void add_query(const sql::Reading& reading);
+
   /// A statement of a hook, or of a query that the template ran.
   void add_statement(const sql::Reading& reading, bool precedes_build);
+
+  /// Adds what the functions that its statements create read, and what those that they call write.
+  void follow_functions();
+
+  /// The tables that its queries read and its hooks write to.
+  [[nodiscard]] std::vector<std::string> reads_back() const;
 
   [[nodiscard]] gate::Footprint finish() &&;
 
@@ -27,8 +36,12 @@ class FootprintBuilder {
   OwnRows own_rows;
 
  private:
+  void add_writes(const sql::Reading& reading);
+  /// What a statement changes, apart from what it reads.
+  void add_effects(const sql::Reading& reading);
   void add_triggers();
   [[nodiscard]] bool is_self(std::string_view name) const;
+  [[nodiscard]] bool has_self(std::span<const std::string> names) const;
   [[nodiscard]] bool is_own(std::string_view name) const;
   [[nodiscard]] bool is_declared(std::string_view name);
 
@@ -41,9 +54,12 @@ class FootprintBuilder {
   const std::string& self_;
   std::optional<std::vector<NodeIndex>> inlined_;
   gate::Names reads_;
+  gate::Names queried_;
   gate::Names writes_;
   gate::Names resets_;
   gate::Names functions_;
+  gate::Names set_off_;  ///< The functions and triggers of its statements that have yet to be followed.
+  gate::Names bodies_;
   bool moves_search_path_ = false;
 };
 

@@ -44,13 +44,16 @@ void judge_stamps(FootprintBuilder& builder, const Node& node, const NodeText& t
   }
 }
 
-void note_next_branches(OwnRows& rows, const Skeleton& skeleton, const NodeReach& reach) {
+/// Whether the build after a first one runs more than a filter that is known to be harmless.
+bool takes_other_branch(const sql::SelfUse& use, const Skeleton& skeleton, const NodeReach& reach) {
   const auto is_macro_that_asks = [](const Closure* closure) {
     return closure->effects.has(Effect::AsksIfIncremental);
   };
-  rows.runs_other_logic_next =
-      skeleton.has_incremental_logic || std::ranges::any_of(reach.rendering.closures, is_macro_that_asks);
-  rows.runs_other_hooks_next = reach.hooks.effects.has(Effect::AsksIfIncremental);
+  const bool has_other_filter = reach.rendering.effects.has(Effect::AsksIfIncremental) &&
+                                !use.skips_loaded_rows && !use.reloads_last_rows;
+  return has_other_filter || skeleton.has_incremental_logic ||
+         std::ranges::any_of(reach.rendering.closures, is_macro_that_asks) ||
+         reach.hooks.effects.has(Effect::AsksIfIncremental);
 }
 
 /// Without a survey, a type that ods does not know would be in doubt on every run.
@@ -131,6 +134,7 @@ gate::Footprint Footprints::foresee(NodeIndex node) {
     add_guesses(builder, node, templates_.reach(parent).rendering,
                 std::span(&templates_.text(parent).recipe->jinja, 1));
   }
+  builder.follow_functions();
   return std::move(builder).finish();
 }
 
@@ -201,8 +205,10 @@ bool Footprints::add_compiled(FootprintBuilder& builder, NodeIndex node, const s
     };
   }
   const sql::Reading reading = code_.read(compiled, setting);
-  builder.add_whole(reading);
+  builder.add_query(reading);
   gate::Footprint& footprint = builder.footprint;
+  // A file can lose or change the columns that a view was made from.
+  footprint.follows_data |= !reading.unseen.empty() && project_.nodes[node].is_view();
   if (reading.reads_catalog && footprint.unseen.empty()) footprint.unseen = "the catalog";
   footprint.has_stamp = reading.has_stamp;
   footprint.stamps = reading.stamps;
@@ -240,17 +246,25 @@ void Footprints::add_to_result(gate::NodeResult& result, NodeIndex node, const R
   }
   add_settings(builder, *text.recipe, code_, records.survey != nullptr);
   add_side_effects(builder, node, records, compiled, input_stamps);
+  builder.follow_functions();
   footprint.follows_data |= code.traits->template_clock != sql::Clock::None ||
                             (saw_run_literal && footprint.clock != sql::Clock::None);
 
+  const bool is_afresh = !has_table(records.survey, code.traits->relation);
   if (ran.materialized == "incremental" && !text.recipe->batch) {
     // The branch for later builds is not in the SQL of the first.
     const Skeleton skeleton = skeleton_of(text.recipe->jinja, text.relation_name);
-    builder.own_rows.use.add(code_.read(skeleton.sql, setting).self_use);
-    if (is_full_refresh || !has_table(records.survey, code.traits->relation)) {
-      note_next_branches(builder.own_rows, skeleton, templates_.reach(node));
+    const sql::Reading branches = code_.read(skeleton.sql, setting);
+    builder.own_rows.use.add(branches.self_use);
+    if (is_full_refresh || is_afresh) {
+      builder.own_rows.runs_other_code_next =
+          takes_other_branch(builder.own_rows.use, skeleton, templates_.reach(node));
+      footprint.computes_with_stamp |= branches.computes_with_input_stamp;
     }
   }
+  // Only a scan can show that such a snapshot has settled.
+  builder.own_rows.may_alternate =
+      text.recipe->strategy == "check" && !is_afresh && records.survey->traits.scans_are_free;
   footprint.repeats = records.survey != nullptr
                           ? may_repeat(ran, text, builder.own_rows)
                           : ran.materialized == "incremental" && builder.own_rows.use.limits_load &&
@@ -258,7 +272,8 @@ void Footprints::add_to_result(gate::NodeResult& result, NodeIndex node, const R
   judge_stamps(builder, ran, text, input_stamps);
   result.looks_itself_up =
       effects.looks_itself_up() || templates_.reach(node).hooks.effects.looks_itself_up();
-  result.offers_rows_again = builder.own_rows.use.offers_rows_again();
+  result.key_faults = faults_that_matter(ran, text, builder.own_rows.use);
+  result.reads_back = builder.reads_back();
   result.footprint = std::move(builder).finish();
 }
 

@@ -1,5 +1,6 @@
 #include "dbt/code/settling.hpp"
 
+#include <algorithm>
 #include <array>
 #include <functional>
 
@@ -28,6 +29,18 @@ std::vector<std::string> words_of_key(const Node& node, const NodeText& text) {
   return words;
 }
 
+gate::KeyFaults faults_that_matter(const Node& node, const NodeText& text, const sql::SelfUse& use) {
+  using enum gate::KeyFaults;
+  if (!use.offers_rows_again()) return None;
+  if (node.type == ResourceType::Snapshot || text.recipe->strategy == "merge") return NullsOrRepeats;
+  // A bound on the key itself selects all of a key's rows or none.
+  const std::vector<std::string> key = words_of_key(node, text);
+  const auto is_in_key = [&](const std::string& column) { return is_one_of(column, key); };
+  const bool is_bounded_by_key =
+      !use.bounded_columns.empty() && std::ranges::all_of(use.bounded_columns, is_in_key);
+  return use.reloads_last_rows && !is_bounded_by_key ? NullsOrRepeats : Nulls;
+}
+
 bool may_repeat(const Node& node, const NodeText& text, const OwnRows& rows) {
   const sql::SelfUse& use = rows.use;
   const bool has_lower_bound = use.skips_loaded_rows || use.reloads_last_rows;
@@ -36,9 +49,9 @@ bool may_repeat(const Node& node, const NodeText& text, const OwnRows& rows) {
   if (storage == Storage::Custom) return node.type == ResourceType::Model;
   if (rows.is_copied_first && storage != Storage::View) return true;
   if (storage != Storage::Accumulating) return reads_itself && storage != Storage::View;
-  if (rows.is_changed_by_hooks || rows.runs_other_hooks_next) return true;
+  if (rows.is_changed_by_hooks || rows.runs_other_code_next) return true;
   if (text.recipe->batch) return false;
-  if (node.type == ResourceType::Snapshot) return reads_itself;
+  if (node.type == ResourceType::Snapshot) return reads_itself || rows.may_alternate;
 
   constexpr std::array kOfDbt{
       "", "default", "append", "merge", "delete+insert", "insert_overwrite", "replace_where"};
@@ -49,9 +62,9 @@ bool may_repeat(const Node& node, const NodeText& text, const OwnRows& rows) {
     // One that computes from the rows before those that it reloads is written to give what a full build
     // would.
     if (use.computes_with_them) return !use.reads_earlier_rows;
-    return use.has_window || use.may_cut_group || rows.runs_other_logic_next;
+    return use.has_window || use.may_cut_group;
   }
-  return !has_lower_bound && (use.computes_with_them || rows.runs_other_logic_next);
+  return !has_lower_bound && use.computes_with_them;
 }
 
 }  // namespace ods::dbt

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "dbt/code/templates.hpp"
+#include "gate/survey.hpp"
 #include "sql/reading.hpp"
 
 namespace ods::dbt {
@@ -10,9 +11,10 @@ struct OwnRows {
   sql::SelfUse use;
   bool is_changed_by_hooks = false;
   bool is_copied_first = false;  ///< Before it is built, so the copy is a build behind.
-  // This build made its table afresh, and the next takes another branch.
-  bool runs_other_logic_next = false;
-  bool runs_other_hooks_next = false;
+  bool runs_other_code_next =
+      false;  ///< This build made its table afresh, and the next takes another branch.
+  /// A `check` snapshot whose query gives a key twice keeps each row in turn. Its table does not show that.
+  bool may_alternate = false;
 };
 
 /// Whether each run adds what its SQL selects, without replacing any row.
@@ -20,6 +22,10 @@ struct OwnRows {
 
 /// The words that may name a column of the key by which its rows are replaced.
 [[nodiscard]] std::vector<std::string> words_of_key(const Node& node, const NodeText& text);
+
+/// The faults of its key with which its next run may change its rows again.
+[[nodiscard]] gate::KeyFaults faults_that_matter(const Node& node, const NodeText& text,
+                                                 const sql::SelfUse& use);
 
 /// Whether running a node again on the same inputs may change its rows again.
 [[nodiscard]] bool may_repeat(const Node& node, const NodeText& text, const OwnRows& rows);

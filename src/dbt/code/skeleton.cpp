@@ -1,6 +1,8 @@
 #include "dbt/code/skeleton.hpp"
 
+#include <algorithm>
 #include <array>
+#include <span>
 
 #include "core/text.hpp"
 #include "dbt/code/jinja_lexer.hpp"
@@ -52,12 +54,35 @@ std::string guess_printed(const JinjaTokens& tokens, std::size_t open, std::size
   return std::string(sql::kUnrendered);
 }
 
+/// Follows the `if` tags that are open.
+class Branches {
+ public:
+  /// Whether the tag from `open` to `close` starts a branch that only a first build may take.
+  bool starts_first_build(const JinjaTokens& tokens, std::size_t open, std::size_t close,
+                          bool asks_if_incremental) {
+    if (tokens[open].kind != Kind::OpenTag) return false;
+    const JinjaToken& tag = tokens[open + 1];
+    if (tag.is_name("if")) asks_.push_back(false);
+    if (asks_.empty()) return false;
+    const bool is_other_branch = asks_.back() && (tag.is_name("else") || tag.is_name("elif"));
+    if (asks_if_incremental) asks_.back() = true;
+    if (tag.is_name("endif")) asks_.pop_back();
+    const auto words = std::span(tokens.tokens).subspan(open, close - open);
+    const auto negates = [](const JinjaToken& word) { return word.is_name("not"); };
+    return is_other_branch || (asks_if_incremental && std::ranges::any_of(words, negates));
+  }
+
+ private:
+  std::vector<bool> asks_;  ///< Whether each has asked `is_incremental()`.
+};
+
 }  // namespace
 
 Skeleton skeleton_of(std::string_view jinja, std::string_view self, ClockMacros clock_macros) {
   const JinjaTokens tokens = lex_jinja(jinja);
   Skeleton skeleton;
   skeleton.is_exact = tokens.is_whole;
+  Branches branches;
   for (std::size_t open = 0; open < tokens.tokens.size(); ++open) {
     if (tokens[open].kind == Kind::Text) {
       skeleton.sql += tokens[open].text;
@@ -78,7 +103,9 @@ Skeleton skeleton_of(std::string_view jinja, std::string_view self, ClockMacros 
       skeleton.is_exact = false;
       add_strings(skeleton, tokens, open, close, self);
     }
-    skeleton.has_incremental_logic |= asks_if_incremental && !starts_as_filter(tokens[close + 1].text);
+    const bool starts_first_branch = branches.starts_first_build(tokens, open, close, asks_if_incremental);
+    skeleton.has_incremental_logic |=
+        starts_first_branch || (asks_if_incremental && !starts_as_filter(tokens[close + 1].text));
     open = close;
   }
   return skeleton;

@@ -12,8 +12,7 @@ struct Skeleton {
   std::string sql;
   std::vector<std::string> strings;  ///< Those in its Jinja that may be statements, joined the same way.
   bool is_exact = true;              ///< Rendering would give just this.
-  /// `is_incremental()` guards something else than a filter, so a second build runs other logic than the
-  /// first.
+  /// `is_incremental()` does more than add a filter, so a second build runs other logic than the first.
   bool has_incremental_logic = false;
 };
 

@@ -141,6 +141,20 @@
       {{ config(materialized='incremental', unique_key='id') }}
       select id, ts, sum(v) over (order by id) as total from {{ source('raw', '@a') }}
       {% if is_incremental() %} where ts >= (select max(ts) - interval '1 day' from {{ this }}) {% endif %}
+    models/@by_rank.sql: >
+      {{ config(materialized='incremental', unique_key='id') }}
+      select id, ts, row_number() over (order by ts) as n from {{ source('raw', '@a') }}
+      {% if is_incremental() %} where ts >= (select max(ts) from {{ this }}) {% endif %}
+    models/@by_fixed_bound.sql: >
+      {{ config(materialized='incremental', unique_key='k') }}
+      select id % 2 as k, sum(v) as v from {{ source('raw', '@a') }}
+      {% if is_incremental() %} where ts >= '2026-01-04' {% endif %} group by 1
+    models/@by_shared_key.sql: >
+      {{ config(materialized='incremental', unique_key='k') }} select id % 2 as k, ts from {{ source('raw', '@a') }}
+      {% if is_incremental() %} where ts >= (select max(ts) from {{ this }}) {% endif %}
+    models/@by_else.sql: >
+      {{ config(materialized='incremental', unique_key='id') }} select * from {{ source('raw', '@a') }}
+      {% if is_incremental() %} where ts > (select max(ts) from {{ this }}) {% else %} where id < 3 {% endif %}
   steps: [{}, {}, {only: []}]
 
 - name: refreshed_fully

@@ -245,6 +245,44 @@
     - sql: update raw.@c set v = v + 1
     - only: []
 
+- name: ownfunction  # A model's hook creates the function that it calls.
+  undeclared: [b]
+  files:
+    macros/@.sql: >
+      {% macro @define(name, temp='') %}{% if target.type == 'duckdb' %}
+      create or replace {{ temp }} macro {{ name }}() as (select max(v) from raw.@b) {% else %}
+      create or replace function {{ 'pg_temp.' if temp }}{{ name }}() returns int language sql as 'select max(v) from raw.@b'
+      {% endif %}{% endmacro %}
+    models/@kept.sql: "{{ config(pre_hook=\"{{ @define('raw.@f') }}\") }} select raw.@f() as v"
+    models/@passing.sql: >
+      {{ config(pre_hook="{{ @define('@g', 'temp') }}") }} select {{ 'pg_temp.' if target.type == 'postgres' }}@g() as v
+  steps:
+    - {}
+    - only: []
+    - sql: update raw.@b set v = v + 1
+
+- name: started  # Start hooks create a type that only a word shows, and call a function that loads a source.
+  warehouse: postgres
+  tables: [a]
+  undeclared: [inbox]
+  sql: >
+    create function raw.@load() returns void language sql as
+    'insert into raw.@a select * from raw.@inbox where id > (select max(id) from raw.@a)'
+  project: |
+    on-run-start:
+      - "{% if execute and not run_query(\"select 1 from pg_type where typname = '@state'\").rows %}
+         create type raw.@state as enum ('new') {% endif %}"
+      - select raw.@load()
+  files:
+    models/@hooked.sql: >
+      {{ config(post_hook=["create temp table @held (s raw.@state)", "insert into @held values ('new')",
+        "update {{ this }} set states = (select enum_range(s)::text from @held)"]) }} select '' as states
+    models/@loaded.sql: select * from {{ source('raw', '@a') }}
+    models/@cheapest.sql: "{{ config(materialized='view') }} select 1 as id"
+  steps:
+    - sql: alter type raw.@state add value 'paid'
+    - {sql: "insert into raw.@inbox values (6, 60, '2026-02-01')", only: [loaded]}
+
 - name: hookpath  # A hook or a header sets the search path.
   warehouse: postgres
   sql: |
