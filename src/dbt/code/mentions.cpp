@@ -298,8 +298,8 @@ class MentionFinder {
   /// Printed whole, it shows in the SQL, where its use can be judged. Jinja could do anything else with it.
   void read_run(std::string_view name) {
     const auto [first, end] = name == "invocation_id" ? around_run_id(tokens_, at_) : std::pair(at_, at_ + 1);
-    if (is_in_message_ || (tokens_[at_].is_name("invocation_id") && is_set_whole(tokens_, first, end)))
-      return;
+    const bool is_only_named = tokens_[at_].is_name("invocation_id") && is_set_whole(tokens_, first, end);
+    if (is_in_message_ || is_only_named) return;
     if (is_cut_to_date(tokens_, at_, at_ + 1)) {
       found_.effects.clock = std::max(found_.effects.clock, sql::Clock::Date);
     } else if (only_prints_ && is_printed_whole(tokens_, first, end)) {
