@@ -1,5 +1,6 @@
 #include "core/text.hpp"
 #include "core/unicode.hpp"
+#include "report/ci_log.hpp"
 #include "report/page.hpp"
 
 namespace ods::report {
@@ -124,7 +125,7 @@ class MarkdownWriter {
 std::string to_markdown(const Page& page) {
   MarkdownWriter writer;
   for (const auto& block : page.blocks) std::visit(writer, block);
-  return std::move(writer).take();
+  return without_ci_commands(std::move(writer).take());
 }
 
 }  // namespace ods::report

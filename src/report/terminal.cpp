@@ -5,6 +5,7 @@
 
 #include "core/text.hpp"
 #include "core/unicode.hpp"
+#include "report/ci_log.hpp"
 #include "report/page.hpp"
 
 namespace ods::report {
@@ -160,7 +161,7 @@ std::string to_terminal(const Page& page, const Terminal& terminal) {
                          terminal.has_color};
   TerminalWriter writer(bounded);
   for (const auto& block : page.blocks) std::visit(writer, block);
-  return std::move(writer).take();
+  return without_ci_commands(std::move(writer).take());
 }
 
 }  // namespace ods::report

@@ -25,6 +25,15 @@ TEST_CASE("columns are aligned by display width") {
   CHECK(to_terminal(table_of("注文e\u0301"), {}) == "NODE      LAG\n注文e\u0301      4h\nabcdef  1d 2h\n");
 }
 
+TEST_CASE("no line starts a CI command, wherever it is wrapped") {
+  Page page = table_of("a ::error::b");
+  page.line("::error::first, and then ::error::second");
+  std::string all = to_markdown(page);
+  for (std::size_t width = 8; width < 50; ++width) all += to_terminal(page, {width});
+  CHECK(all.contains("\n\\::error::second"));
+  for (const std::string_view line : split(all, '\n')) CHECK_FALSE(trim(line).starts_with("::"));
+}
+
 TEST_CASE("a table is wrapped to the terminal and loses no text") {
   const std::string name = "注文_a_rather_long_model_name_that_cannot_fit_注文注文注文注文注文注文注文注文";
   for (std::size_t width = 12; width < 90; ++width) {
