@@ -11,8 +11,8 @@ struct OwnRows {
   sql::SelfUse use;
   bool is_changed_by_hooks = false;
   bool is_copied_first = false;  ///< Before it is built, so the copy is a build behind.
-  bool runs_other_code_next =
-      false;  ///< This build made its table afresh, and the next takes another branch.
+  /// This build made its table afresh, and the next takes another branch.
+  bool runs_other_code_next = false;
   /// A `check` snapshot whose query gives a key twice keeps each row in turn. Its table does not show that.
   bool may_alternate = false;
 };
