@@ -38,6 +38,13 @@ Aftermath::Aftermath(const Environment& environment, const Facts& before, const 
   if (!before_ || !after_) return;
   new_words_ = find_new_words(before.code, *after.survey);
 
+  for (const auto& [id, result] : run.results) {
+    for (const std::string& name : result.clears) {
+      if (std::ranges::contains(result.footprint.resets, name))
+        wiped_.insert_range(before_->candidates(name));
+    }
+  }
+
   const auto compare = [&](const std::string& name) {
     const auto was = before_->seal(name);
     const auto is = after_->catalog()->seal(name);
@@ -84,6 +91,8 @@ void Aftermath::complete(NodeIndex node, const NodeResult& result, Footprint& fo
     }
   }
   footprint.writes.assign(writes.begin(), writes.end());
+  // What such a hook does for each node that was built, it is not meant to do for the others.
+  if (!code.traits->reports_on_run) footprint.adds_to = added_to(std::move(writes), result);
 
   // A temporary table is gone by now, and was never shared.
   for (const std::string& name : std::exchange(footprint.resets, {})) {
@@ -93,6 +102,18 @@ void Aftermath::complete(NodeIndex node, const NodeResult& result, Footprint& fo
       }
     }
   }
+}
+
+std::vector<std::string> Aftermath::added_to(Names written, const NodeResult& result) {
+  const Catalog& catalog = *after_->catalog();
+  for (const std::string& name : result.clears) {
+    for (const std::string& full_name : catalog.candidates(name)) written.erase(full_name);
+  }
+  std::erase_if(written, [&](const std::string& name) {
+    return name.ends_with(kCall) || catalog.is_built_here(name) || wiped_.contains(name) ||
+           !has_changed_table(name);
+  });
+  return {written.begin(), written.end()};
 }
 
 bool Aftermath::has_changed_shape(NodeIndex node, const std::optional<Seal>& now) {

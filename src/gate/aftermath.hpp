@@ -26,6 +26,7 @@ class Aftermath {
   void remember(Environment& environment);
 
  private:
+  [[nodiscard]] std::vector<std::string> added_to(Names written, const NodeResult& result);
   [[nodiscard]] bool has_changed_shape(NodeIndex node, const std::optional<Seal>& now);
   [[nodiscard]] bool has_changed_rows(NodeIndex node);
   [[nodiscard]] bool has_changed_table(const std::string& name);
@@ -40,6 +41,7 @@ class Aftermath {
   std::optional<Inputs> after_;
   /// The types and functions that the run created, and that SQL can use by a word alone.
   std::vector<std::string> new_words_;
+  Names wiped_;  ///< Where a hook of the run took out the rows that others put in.
   std::string stuck_version_;
 };
 

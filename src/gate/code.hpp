@@ -42,6 +42,8 @@ struct Footprint {
   std::vector<std::string> reads;
   std::vector<std::string> writes;  ///< A function's name ends in `()`.
   std::vector<std::string> resets;  ///< Those of `writes` in which it may undo another node's writes.
+  std::vector<std::string>
+      adds_to;  ///< Those that it changed, and may change again, without first clearing them.
   std::vector<std::string> functions;
   std::string unseen;  ///< Something that it reads which cannot be measured.
   bool writes_unseen = false;

@@ -29,6 +29,16 @@ std::string describe_columns(const ByName<std::string>& before, const ByName<std
   return list_some(std::vector<std::string_view>(changes.begin(), changes.end()), 4);
 }
 
+/// No key holds these fields of the target, as they matter only to SQL that asks for them.
+Input login_of(const Catalog* catalog) {
+  Input login;
+  if (catalog == nullptr || !catalog->survey().target) return login;
+  for (const std::string_view field : {"user", "warehouse"}) {
+    if (const Hash* value = find_in(catalog->survey().target->fields, field)) mix(login.version.code, *value);
+  }
+  return login;
+}
+
 }  // namespace
 
 Outside::Outside(Catalog* catalog, const Evidence& evidence, const Codebase& code,
@@ -38,7 +48,8 @@ Outside::Outside(Catalog* catalog, const Evidence& evidence, const Codebase& cod
       code_(code),
       recorded_(recorded),
       moment_(moment),
-      changing_(changing) {
+      changing_(changing),
+      login_(login_of(catalog)) {
   // With no limit on its age it was taken just now, whatever the clocks say.
   if (catalog != nullptr && moment.max_evidence_age < kLongestDuration) {
     doubt_about_survey_ = doubt_about(catalog->survey().taken_at, recorded.last_run_at, moment);
@@ -87,6 +98,7 @@ void Outside::close() {
 }
 
 const Input& Outside::named(std::string_view name, std::string_view home) {
+  if (name.ends_with(kCall) && name.substr(0, name.size() - kCall.size()) == sql::kLogin) return login_;
   if (catalog_ == nullptr) return relation(name);
   const std::string written = fmt::format("{} {}", home, name);
   if (const Input* known = find_in(by_written_name_, written);

@@ -61,6 +61,7 @@ class Outside {
   const Environment& recorded_;
   Moment moment_;
   const Changing& changing_;
+  Input login_;
   std::optional<Reason> doubt_about_survey_;
   ByName<Input> relations_;
   ByName<Input> by_written_name_;

@@ -28,6 +28,7 @@ class Planner {
       }
       for (const Footprint* footprint : footprints_of(node)) {
         for (const std::string& name : footprint->resets) writers_of_reset_[name];
+        logs_.insert_range(footprint->adds_to);
       }
     }
     for (NodeIndex node = 0; node < order_.size() && !writers_of_reset_.empty(); ++node) {
@@ -45,6 +46,7 @@ class Planner {
       plan_ = rules.apply(order_);
       has_grown_ = false;
       const std::vector<NodeIndex> due = due_nodes(plan_.decisions, options_.selected);
+      if (find_read_logs(rules)) continue;
       follow_project_hooks(rules, !due.empty());
       for (const NodeIndex node : due) follow_build(rules, node);
       follow_hooks_of_reused();
@@ -73,6 +75,15 @@ class Planner {
     }
     std::erase_if(names, [](const std::string& name) { return name.ends_with(kCall); });
     return names;
+  }
+
+  /// Returns whether there are new ones.
+  bool find_read_logs(Rules& rules) {
+    const std::size_t known = knock_on_.read_logs.size();
+    for (const std::string& log : logs_) {
+      if (rules.has_read(log)) knock_on_.read_logs.insert(log);
+    }
+    return knock_on_.read_logs.size() > known;
   }
 
   void change(Rules& rules, const std::string& relation) {
@@ -202,6 +213,7 @@ class Planner {
   const PlanOptions& options_;
   std::vector<NodeIndex> order_;
   Names orphaned_;
+  Names logs_;  ///< The tables that hooks add to.
   std::map<std::string_view, NodeIndex, std::less<>> builder_of_;
   ByName<std::vector<NodeIndex>> writers_of_reset_;
   KnockOn knock_on_;

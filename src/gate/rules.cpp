@@ -14,6 +14,12 @@ Decision build(Reason reason, std::string_view subject = {}, std::string detail 
   return {Action::Build, reason, subject, std::move(detail)};
 }
 
+std::optional<Decision> from_own_writes(const Footprint& footprint, const Names& read_logs) {
+  if (footprint.repeats) return build(Reason::CatchingUp);
+  const auto log = std::ranges::find_first_of(footprint.adds_to, read_logs);
+  return log != footprint.adds_to.end() ? std::optional(build(Reason::CatchingUp, {}, *log)) : std::nullopt;
+}
+
 /// A batch is built only while it is in the lookback, so rows that are held back on their way to it are lost.
 NodeSet find_never_held(const Facts& facts, NodeSet urgent) {
   urgent.resize(facts.project.nodes.size());
@@ -188,11 +194,11 @@ std::optional<Decision> Rules::must_run(NodeIndex node, const Build& last, const
 std::optional<Decision> Rules::look_for_new_data(NodeIndex node, const Build& last,
                                                  std::span<const NamedInput> inputs, const Input& all) {
   const Node& deciding = facts_.project.nodes[node];
+  const std::optional<Decision> unsettled = from_own_writes(*last.footprint, knock_on_.read_logs);
   // A view keeps the stamp that was printed into it, and that matters once something computes with it.
   const bool keeps_stamp = facts_.code.nodes[node].traits->prints_run &&
                            inputs_.clock_of(node, *last.footprint) == sql::Clock::Instant;
-  if (storage_of(deciding) == Storage::View && !last.footprint->follows_data && !last.footprint->repeats &&
-      !keeps_stamp) {
+  if (storage_of(deciding) == Storage::View && !last.footprint->follows_data && !unsettled && !keeps_stamp) {
     return std::nullopt;
   }
 
@@ -210,7 +216,7 @@ std::optional<Decision> Rules::look_for_new_data(NodeIndex node, const Build& la
                  seen.clock == sql::Clock::Date ? "the date" : "the clock");
   }
   if (auto new_data = from_new_data(inputs, last)) return new_data;
-  return last.footprint->repeats ? std::optional(build(Reason::CatchingUp)) : std::nullopt;
+  return unsettled;
 }
 
 Decision Rules::hold_back(NodeIndex node, const Build& last, Decision decision) {

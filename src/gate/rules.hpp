@@ -9,6 +9,7 @@ namespace ods::gate {
 struct KnockOn {
   Changing changing;
   Demands demands;
+  Names read_logs;  ///< The tables that hooks add to and that something reads.
 };
 
 /// Takes each node through the rules once, parents first.

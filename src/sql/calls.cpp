@@ -54,12 +54,11 @@ bool reads_catalog(std::string_view function) {
          (function.starts_with("pg_") && function.ends_with("_size") && function != "pg_column_size");
 }
 
-bool is_random(std::string_view function) {
+bool names_login(const Token& token) {
   static const WordSet names{
-      "crypt_gen_random gen_random_bytes gen_random_uuid generate_uuid generateuuidv4 generateuuidv7 newid "
-      "newsequentialid rand rand32 rand64 randcanonical randn random random_normal randstr randuniform "
-      "shuffle sys_guid uuid uuid_generate_v1 uuid_generate_v4 uuid_short uuid_string uuidv4 uuidv7"};
-  return names.contains(function);
+      "current_user current_warehouse currentuser original_login session_user suser_name suser_sname "
+      "system_user user"};
+  return token.kind == Kind::Word && names.contains(token.lower);
 }
 
 /// Whether the name before a bracket declares something, or is a keyword only where it stands.
@@ -106,7 +105,6 @@ void read_call(const Tokens& tokens, std::size_t last, Reading& reading) {
     if (is_builtin_schema && bare.starts_with(schema)) bare.remove_prefix(schema.size());
   }
 
-  reading.is_random |= is_random(token.lower) || name.starts_with("dbms_random.");
   if (reads_unseen(token.lower) || (in_from && is_unseen_table_function(bare) && !bare.starts_with("json")) ||
       name.ends_with("system.query")) {
     note_unseen(reading, name + "()");
@@ -145,15 +143,14 @@ void find_calls(const Tokens& tokens, const Setting& setting, Reading& reading) 
     if (!token.is_name() || (token.role != Role::None && token.role != Role::TableFunction)) continue;
     const bool is_field = tokens[index - 1].is(".");
     const bool is_outer_join_mark = tokens[index + 2].is("+") && tokens[index + 3].is(")");
-    if (next.is("(") && !is_outer_join_mark) {
+    if (names_login(token) && !is_field && !tokens[index - 1].is("as")) {
+      reading.functions.emplace_back(kLogin);
+    } else if (next.is("(") && !is_outer_join_mark) {
       read_call(tokens, index, reading);
     } else if ((is_field && (token.lower == "nextval" || token.lower == "currval")) ||
                (token.is("next") && next.is("value") && tokens[index + 2].is("for"))) {
       note_unseen(reading, "a sequence");
     }
-    const bool is_sample =
-        token.is("tablesample") || (token.is("sample") && (next.is("(") || next.kind == Kind::Number));
-    reading.is_random |= is_sample || token.is("dbms_random");
   }
 }
 

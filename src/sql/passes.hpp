@@ -46,6 +46,7 @@ void find_writes(Tokens& tokens, const Setting& setting, Reading& reading);
 
 void find_calls(const Tokens& tokens, const Setting& setting, Reading& reading);
 void find_types(const Tokens& tokens, const Setting& setting, Reading& reading);
+void find_randomness(const Text& text, Reading& reading);
 void find_clock(const Text& text, Reading& reading);
 [[nodiscard]] SelfUse find_self_use(const Text& text);
 

@@ -19,20 +19,22 @@ Reading read_tokens(Tokens& tokens, const Setting& setting) {
   find_calls(tokens, setting, reading);
   find_types(tokens, setting, reading);
   const Text text{.tokens = tokens, .outline = outline, .sources = sources, .setting = setting};
+  find_randomness(text, reading);
   find_clock(text, reading);
   reading.self_use = find_self_use(text);
   return reading;
 }
 
-constexpr auto kLists = {&Reading::reads,     &Reading::writes, &Reading::resets,
-                         &Reading::functions, &Reading::bodies, &Reading::stamps};
+constexpr auto kLists = {&Reading::reads,  &Reading::writes, &Reading::resets, &Reading::functions,
+                         &Reading::bodies, &Reading::stamps, &Reading::clears, &Reading::random_columns};
 
 void add(Reading& sum, const Reading& more) {
   for (const auto list : kLists) {
     (sum.*list).append_range(more.*list);
   }
-  for (const auto flag : {&Reading::reads_catalog, &Reading::moves_search_path, &Reading::writes_unseen,
-                          &Reading::is_random, &Reading::has_stamp, &Reading::computes_with_input_stamp}) {
+  for (const auto flag :
+       {&Reading::reads_catalog, &Reading::moves_search_path, &Reading::writes_unseen, &Reading::is_random,
+        &Reading::computes_with_random, &Reading::has_stamp, &Reading::computes_with_input_stamp}) {
     sum.*flag |= more.*flag;
   }
   sum.self_use.add(more.self_use);

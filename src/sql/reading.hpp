@@ -17,6 +17,9 @@ namespace ods::sql {
 /// Stands for a Jinja expression in SQL that has not been rendered. It may be a whole name or part of one.
 inline constexpr std::string_view kUnrendered = "__jinja__";
 
+/// The function that SQL is said to call when it asks who runs it, in whatever words.
+inline constexpr std::string_view kLogin = "current_user";
+
 /// How finely a result follows the clock. A greater value includes the lesser ones.
 enum class Clock : std::uint8_t { None, Date, Instant };
 
@@ -64,6 +67,8 @@ struct Reading {
   std::vector<std::string> writes;
   /// Those of `writes` in which it may delete or change rows that another node put there.
   std::vector<std::string> resets;
+  /// Those of `writes` that it replaces or deletes from, other than to trim old rows.
+  std::vector<std::string> clears;
   /// What it calls and the types that it names, less those that the dialect comes with.
   std::vector<std::string> functions;
   /// The SQL of the functions that it creates, which no other list here covers.
@@ -77,6 +82,8 @@ struct Reading {
 
   Clock clock = Clock::None;  ///< Stamps aside.
   bool is_random = false;
+  std::vector<std::string> random_columns;  ///< Those that a random value fills as it is, in lower case.
+  bool computes_with_random = false;        ///< It uses one in any other way.
   /// A stamp is an instant that, at most cast, only fills a column which nothing computes with.
   bool has_stamp = false;
   /// The columns, in lower case, that its own stamps fill or that `input_stamps` are renamed to.

@@ -26,11 +26,16 @@ bool is_catalog(std::string_view name) {
 }
 
 /// These change while the tables and columns stay as they are.
-bool is_activity(std::string_view catalog_name) {
+bool changes_unseen(std::string_view catalog_name) {
   const std::string_view table = catalog_name.substr(catalog_name.rfind('.') + 1);
-  return std::ranges::any_of(
-      std::array{"pg_stat", "history", "jobs", "storage", "locks", "partitions", "processlist"},
-      [&](const char* mark) { return table.contains(mark); });
+  static const WordSet of_other_things{
+      "applicable_roles duckdb_functions duckdb_sequences duckdb_settings duckdb_types enabled_roles "
+      "pg_auth_members pg_authid pg_description pg_enum pg_extension pg_group pg_proc pg_roles pg_sequences "
+      "pg_settings pg_shadow pg_user routines sequences"};
+  return of_other_things.contains(table) ||
+         std::ranges::any_of(
+             std::array{"pg_stat", "history", "jobs", "storage", "locks", "partitions", "processlist"},
+             [&](const char* mark) { return table.contains(mark); });
 }
 
 bool is_file(const Token& last_part, std::string_view name) {
@@ -61,7 +66,7 @@ class SourceFinder {
         continue;
       }
       reading_.reads_catalog = true;
-      if (is_activity(source.name)) note_unseen(reading_, source.name);
+      if (changes_unseen(source.name)) note_unseen(reading_, source.name);
     }
     return std::move(sources_);
   }

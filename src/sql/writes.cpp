@@ -10,9 +10,10 @@ namespace {
 
 constexpr const char* kRefreshed = "whatever is behind a relation that it refreshes";
 
-/// Whether the `delete`, `update` or `merge` that goes on at `first` keeps to the rows that are filed under
-/// `self`'s name, or only trims those that have grown old.
-bool spares_rows_of_others(const Tokens& tokens, std::size_t first, std::string_view self) {
+/// Which rows a `delete`, `update` or `merge` keeps to.
+enum class Scope : std::uint8_t { FiledUnderSelf, GrownOld, Any };
+
+Scope scope_of_change(const Tokens& tokens, std::size_t first, std::string_view self) {
   const std::string_view name = self.substr(self.rfind('.') + 1);
   bool has_condition = false;
   bool names_self = false;
@@ -31,7 +32,8 @@ bool spares_rows_of_others(const Tokens& tokens, std::size_t first, std::string_
     reads_clock |=
         has_upper_bound && token.is_any({"current_date", "current_timestamp", "now", "getdate", "sysdate"});
   }
-  return has_condition && (names_self || reads_clock);
+  if (reads_clock) return Scope::GrownOld;
+  return has_condition && names_self ? Scope::FiledUnderSelf : Scope::Any;
 }
 
 /// Each `read_` function starts at a verb, and returns the first token that it has not dealt with.
@@ -80,6 +82,9 @@ class WriteFinder {
     if (token.is("begin") || is_harmless_statement(tokens_, verb)) {
       reading_.reads_catalog |= token.is_any({"show", "describe", "desc"}) ||
                                 (token.is("pragma") && tokens_[verb + 1].lower.contains("table"));
+      if (token.is("show") && tokens_[verb + 1].is_any({"roles", "users"})) {
+        note_unseen(reading_, "the list of roles or users");
+      }
       return skip_statement(verb);
     }
     verb_ = token.key;
@@ -186,7 +191,10 @@ class WriteFinder {
     schema_ = name.text.substr(0, table_start);
     table_ = name.text.substr(table_start);
     reading_.writes.push_back(name.text + suffix_);
-    if (resets && suffix_.empty()) reading_.resets.push_back(name.text);
+    if (resets && suffix_.empty()) {
+      reading_.resets.push_back(name.text);
+      reading_.clears.push_back(name.text);
+    }
     tokens_.set_role(index, name.end, Role::Target);
     return name.end;
   }
@@ -196,9 +204,10 @@ class WriteFinder {
     const std::size_t end = read_target(tokens_[verb + 1].is("top") ? tokens_.after(verb + 2) : verb + 1);
     std::size_t next = tokens_[end].is("as") ? end + 1 : end;
     if (tokens_[next].is_free_name()) ++next;
-    const bool edits_rows = verb_ != "insert" && !table_.empty();
-    if (edits_rows && !spares_rows_of_others(tokens_, end, setting_.self)) {
-      reading_.resets.push_back(schema_ + table_);
+    if (verb_ != "insert" && !table_.empty()) {
+      const Scope scope = scope_of_change(tokens_, end, setting_.self);
+      if (scope == Scope::Any) reading_.resets.push_back(schema_ + table_);
+      if (scope != Scope::GrownOld && verb_ == "delete") reading_.clears.push_back(schema_ + table_);
     }
     // MySQL can change any of the tables that an `update` joins.
     if (tokens_[next].is_any({",", "join", "inner", "left"})) reading_.writes_unseen = true;

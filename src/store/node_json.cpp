@@ -47,16 +47,17 @@ void write_key(json::Writer& out, const gate::Key& key) {
 }
 
 gate::Footprint read_footprint(Value stored) {
-  const auto [reads, writes, resets, functions, unseen, writes_unseen, clock, random, stamp, computes, stamps,
-              follows, repeats] =
+  const auto [reads, writes, resets, adds_to, functions, unseen, writes_unseen, clock, random, stamp,
+              computes, stamps, follows, repeats] =
       require_object(stored, "footprint")
-          .pick("reads", "writes", "resets", "functions", "unseen", "writes_unseen", "clock", "is_random",
-                "has_stamp", "computes_with_stamp", "stamps", "follows_data", "repeats");
+          .pick("reads", "writes", "resets", "adds_to", "functions", "unseen", "writes_unseen", "clock",
+                "is_random", "has_stamp", "computes_with_stamp", "stamps", "follows_data", "repeats");
   const auto known_clock = spelled(kClocks, clock.text());
   if (!known_clock) throw_malformed("clock");
   return {.reads = read_texts(reads, "reads"),
           .writes = read_texts(writes, "writes"),
           .resets = read_texts(resets, "resets"),
+          .adds_to = read_texts(adds_to, "adds_to"),
           .functions = read_texts(functions, "functions"),
           .unseen = std::string(unseen.string()),
           .writes_unseen = writes_unseen.is_true(),
@@ -73,6 +74,7 @@ void write_footprint(json::Writer& out, const gate::Footprint& footprint) {
   write_if_any(out.begin_object(), "reads", footprint.reads);
   write_if_any(out, "writes", footprint.writes);
   write_if_any(out, "resets", footprint.resets);
+  write_if_any(out, "adds_to", footprint.adds_to);
   write_if_any(out, "functions", footprint.functions);
   write_if_any(out, "unseen", footprint.unseen);
   write_if_true(out, "writes_unseen", footprint.writes_unseen);

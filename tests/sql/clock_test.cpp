@@ -23,7 +23,21 @@ void check_clock(Clock clock, std::initializer_list<std::string> examples) {
 TEST_CASE("a name or a label is not the clock") {
   check_clock(Clock::None, {"select now, age", "select t.current_date", "select 'current_date' -- now()",
                             "select 'today' as label", "select age(a, b)", "select random()"});
-  CHECK(read_duckdb("select uuid()").is_random);
+}
+
+TEST_CASE("a random value is followed to the columns that it fills") {
+  const Reading filling =
+      read_duckdb("with t as (select uuid()::text as u, id from a) select u as k, id from t");
+  CHECK(filling.is_random);
+  CHECK_FALSE(filling.computes_with_random);
+  CHECK(filling.random_columns == std::vector<std::string>{"k", "u"});
+  for (const char* sql :
+       {"select md5(random()::text) as k", "select * from a where random() < 0.1",
+        "select * from a tablesample (10)", "select r + 1 as k from (select random() as r)"}) {
+    CAPTURE(sql);
+    CHECK(read_duckdb(sql).computes_with_random);
+  }
+  CHECK_FALSE(read_duckdb("select random, uuid from a").is_random);
 }
 
 TEST_CASE("the date is told from the instant") {

@@ -99,6 +99,23 @@ TEST_CASE("what follows a setting, a string's table or the catalog is not taken 
                      {"select has_table_privilege('t', 'select')", "catalog"}});
 }
 
+TEST_CASE("SQL that asks who runs it, or which roles there are, says so") {
+  check("postgres", {{"select current_user, session_user", "current_user()"},
+                     {"select t.user, 1 as user, \"user\" from t", "t"},
+                     {"select rolname from pg_roles", "? catalog"},
+                     {"select relname from pg_class", "catalog"}});
+  check("snowflake", {{"select current_user()", "current_user()"}, {"show roles", "? catalog"}});
+}
+
+TEST_CASE("a table is cleared by what replaces its rows, and not by what adds to them or trims them") {
+  const Reading reading = read(
+      "truncate a; delete from b where name = 'm'; create or replace table c as select 1;"
+      "insert into d values (1); update e set n = n + 1; delete from f where at < current_date - 30;"
+      "create table if not exists g (n int)",
+      dialect_of("duckdb"), {.self = "db.s.m"});
+  CHECK(reading.clears == std::vector<std::string>{"a", "b", "c"});
+}
+
 TEST_CASE("every place that can name a table is found") {
   check("duckdb", {
                       {R"(select * FROM "Db"."s"."T" t LEFT JOIN raw.b on t.x = b.x)", "db.s.t raw.b"},

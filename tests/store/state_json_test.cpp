@@ -19,6 +19,7 @@ gate::State busy_state() {
   p.footprints[table] = {.reads = {"a.b"},
                          .writes = {"f()", "t"},
                          .resets = {"t"},
+                         .adds_to = {"t"},
                          .functions = {"g()"},
                          .unseen = "read_csv()",
                          .writes_unseen = true,

@@ -36,6 +36,7 @@ void FootprintBuilder::add_writes(const sql::Reading& reading) {
     if (!is_own(name)) writes_.insert(name);
   }
   resets_.insert_range(reading.resets);
+  clears.insert_range(reading.clears);
 }
 
 void FootprintBuilder::add_whole(const sql::Reading& reading) {

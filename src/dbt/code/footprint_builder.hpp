@@ -34,6 +34,7 @@ class FootprintBuilder {
 
   gate::Footprint footprint;
   OwnRows own_rows;
+  gate::Names clears;
 
  private:
   void add_writes(const sql::Reading& reading);

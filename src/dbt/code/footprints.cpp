@@ -44,6 +44,13 @@ void judge_stamps(FootprintBuilder& builder, const Node& node, const NodeText& t
   }
 }
 
+bool may_have_random_key(const Recipe& recipe, const sql::Reading& reading) {
+  const auto is_key = [&](const std::string& column) {
+    return !recipe.matched_on || has_word(*recipe.matched_on, column);
+  };
+  return reading.computes_with_random || std::ranges::any_of(reading.random_columns, is_key);
+}
+
 /// Whether the build after a first one runs more than a filter that is known to be harmless.
 bool takes_other_branch(const sql::SelfUse& use, const Skeleton& skeleton, const NodeReach& reach) {
   const auto is_macro_that_asks = [](const Closure* closure) {
@@ -213,6 +220,7 @@ bool Footprints::add_compiled(FootprintBuilder& builder, NodeIndex node, const s
   footprint.has_stamp = reading.has_stamp;
   footprint.stamps = reading.stamps;
   builder.own_rows.use = reading.self_use;
+  builder.own_rows.has_random_key = may_have_random_key(*templates_.text(node).recipe, reading);
   // It was printed, but not into a literal of the SQL, so Jinja or a name has used it.
   if (is_run_literal && !saw_run_literal && !is_run_literal(compiled)) footprint.clock = sql::Clock::Instant;
   return saw_run_literal;
@@ -274,6 +282,7 @@ void Footprints::add_to_result(gate::NodeResult& result, NodeIndex node, const R
       effects.looks_itself_up() || templates_.reach(node).hooks.effects.looks_itself_up();
   result.key_faults = faults_that_matter(ran, text, builder.own_rows.use);
   result.reads_back = builder.reads_back();
+  result.clears.assign_range(builder.clears);
   result.footprint = std::move(builder).finish();
 }
 

@@ -51,6 +51,7 @@ bool may_repeat(const Node& node, const NodeText& text, const OwnRows& rows) {
   if (storage != Storage::Accumulating) return reads_itself && storage != Storage::View;
   if (rows.is_changed_by_hooks || rows.runs_other_code_next) return true;
   if (text.recipe->batch) return false;
+  if (rows.has_random_key && use.offers_rows_again()) return true;
   if (node.type == ResourceType::Snapshot) return reads_itself || rows.may_alternate;
 
   constexpr std::array kOfDbt{

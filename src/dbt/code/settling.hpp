@@ -15,6 +15,7 @@ struct OwnRows {
   bool runs_other_code_next = false;
   /// A `check` snapshot whose query gives a key twice keeps each row in turn. Its table does not show that.
   bool may_alternate = false;
+  bool has_random_key = false;  ///< Chance may decide which rows it offers, or which of its own they match.
 };
 
 /// Whether each run adds what its SQL selects, without replacing any row.

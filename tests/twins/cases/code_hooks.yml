@@ -93,3 +93,41 @@
   steps:
     - {sql: "insert into raw.@a values (6, 60, '2026-02-01')", only: [m, k, x]}
     - {only: []}
+
+- name: logread  # A model reads the log that hooks add to, so those hooks must run every time.
+  tables: [a]
+  sql: create table raw.@log (name text); create table raw.@runs (n int); insert into raw.@runs values (0)
+  files:
+    models/@m.sql: >
+      {{ config(post_hook=["delete from raw.@log where date '2999-01-01' < current_date - 30",
+                           "insert into raw.@log values ('{{ this.name }}')"]) }}
+      select * from {{ source('raw', '@a') }}
+    models/@seen.sql: "{{ config(materialized='view', post_hook='update raw.@runs set n = n + 1') }} select 1 as x"
+    models/@other.sql: select * from {{ source('raw', '@a') }}
+    models/@counted.sql: |
+      -- depends_on: {{ ref('@m') }} {{ ref('@seen') }}
+      select (select count(*) from raw.@log) as builds, (select n from raw.@runs) as runs
+  steps:
+    - {only: [m, seen, counted], reasons: {m: "catching_up: .*adds to .*@log"}}
+    - {only: [m, seen, counted]}
+
+- name: logkept  # Its hooks replace their own rows, so another run would add nothing for the reader.
+  tables: [a]
+  sql: create table raw.@log (name text)
+  files:
+    models/@m.sql: >
+      {{ config(post_hook=["delete from raw.@log where name = '{{ this.name }}'",
+                           "insert into raw.@log values ('{{ this.name }}')"]) }}
+      select * from {{ source('raw', '@a') }}
+    models/@counted.sql: |
+      -- depends_on: {{ ref('@m') }}
+      select count(*) as builds from raw.@log
+  steps: [{}, {only: []}]
+
+- name: endlog  # Only a view reads the log that the project's last hook adds to.
+  sql: create table raw.@log (n int)
+  project: |
+    on-run-end: ["insert into raw.@log values (1)"]
+  files:
+    models/@m.sql: "{{ config(materialized='view') }} select count(*) as runs from raw.@log"
+  steps: [{}, {}]

@@ -136,3 +136,14 @@
     snapshots/@s.yml: |
       snapshots: [{name: @s, relation: "ref('@up')", config: {strategy: check, check_cols: [v], unique_key: id}}]
   steps: [{only: []}, {sql: update raw.@a set v = 0 where id = 1}, {only: [s]}, {only: []}]
+
+- name: drawn  # No row matches a key that is drawn anew. A random value beside the key changes nothing.
+  tables: [a]
+  files:
+    models/@keyed.sql: >
+      {{ config(materialized='incremental', unique_key='stamp') }}
+      select random()::text as stamp, v from {{ source('raw', '@a') }}
+    models/@beside.sql: >
+      {{ config(materialized='incremental', unique_key='id') }}
+      select random()::text as stamp, id from {{ source('raw', '@a') }}
+  steps: [{only: [keyed]}, {only: [keyed]}]

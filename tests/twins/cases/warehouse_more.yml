@@ -47,3 +47,23 @@
     models/@typo.sql: select * from {{ source('raw', '@b') }}
   steps:
     - {only: [typo], calls: 3, stderr: "raw.@b: .*nope", reasons: {typo: "loaded_at_query failed: .*nope"}}
+
+- name: login  # Another user runs dbt, and a template lists the roles.
+  alone: true
+  warehouse: postgres
+  tables: [a]
+  sql: |
+    do $$ begin create role @second superuser login; exception when duplicate_object then null; end $$;
+    create view raw.@mine as select session_user::text as who
+  files:
+    models/@asked.sql: select current_user::text as who
+    models/@through.sql: select * from raw.@mine
+    models/@other.sql: select * from {{ source('raw', '@a') }}
+  steps:
+    - only: []
+    - {edit: [profiles.yml, '"user": "postgres"', '"user": "@second"'], only: [asked, through]}
+    - files:
+        models/@roles.sql: >
+          {% set found = run_query("select count(*) from pg_roles where rolname = '@' || current_database()") %}
+          select {{ found.rows[0][0] if execute else 0 }} as n
+    - sql: do $$ begin execute format('create role %I', '@' || current_database()); end $$
