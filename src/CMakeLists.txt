@@ -25,11 +25,11 @@ target_link_libraries(ods_library PRIVATE simdjson::simdjson fmt::fmt Threads::T
                                           ${ZSTD_LIBRARY})
 
 # Most of a file's compile time is in these.
-set(ODS_COMMON_HEADERS <algorithm> <chrono> <filesystem> <functional> <map> <memory> <optional> <set> <span> <string>
-                       <variant> <vector> <fmt/format.h> <fmt/ranges.h>)
+set(ODS_COMMON_HEADERS <algorithm> <chrono> <filesystem> <functional> <map> <memory> <optional> <ranges> <set> <span>
+                       <string> <unordered_map> <variant> <vector> <fmt/format.h> <fmt/ranges.h>)
 set(ODS_COMMON_HEADERS ${ODS_COMMON_HEADERS} PARENT_SCOPE)
 target_precompile_headers(ods_library PRIVATE ${ODS_COMMON_HEADERS})
-ods_group_by_folder(ods_library)
+ods_unity_groups(ods_library "core|io|read|select" "sql|code|run|warehouse" "gate|history|store|pipeline")
 
 file(GLOB_RECURSE all_code CONFIGURE_DEPENDS *.cpp *.hpp)
 add_custom_command(OUTPUT layers-checked
@@ -48,7 +48,7 @@ file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(ods ${cli_sources})
 set_target_properties(ods PROPERTIES EXPORT_NAME cli)
 target_compile_definitions(ods PRIVATE ODS_VERSION="${PROJECT_VERSION}")
-ods_group_by_folder(ods)
+ods_unity_groups(ods)
 target_precompile_headers(ods PRIVATE ${ODS_COMMON_HEADERS})
 target_link_libraries(ods PRIVATE ods_internal CLI11::CLI11 spdlog::spdlog_header_only)
 

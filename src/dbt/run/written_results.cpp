@@ -71,9 +71,9 @@ void write_empty_results(const fs::path& path, const Artifact& manifest, Instant
 }
 
 void merge_results(const fs::path& path, const fs::path& earlier) {
-  constexpr std::size_t kMostMegabytes = 2048;
-  io::Buffer later_text = io::read_text_file(path, kMostMegabytes);
-  io::Buffer earlier_text = io::read_text_file(earlier, kMostMegabytes);
+  constexpr std::size_t kMostResultMegabytes = 2048;
+  io::Buffer later_text = io::read_text_file(path, kMostResultMegabytes);
+  io::Buffer earlier_text = io::read_text_file(earlier, kMostResultMegabytes);
   json::Document later_document;
   json::Document earlier_document;
   const json::Value later = later_document.parse(later_text);
