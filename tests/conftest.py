@@ -1,3 +1,4 @@
+import contextlib
 import tempfile
 from pathlib import Path
 
@@ -15,9 +16,24 @@ def postgres_port():
         yield port
 
 
+@contextlib.contextmanager
+def serving_dbt(**options):
+    # pytest's own folders can be too deep for a socket's path.
+    with (
+        tempfile.TemporaryDirectory(prefix="warm-dbt-") as folder,
+        warm_dbt(Path(folder), **options) as programs,
+    ):
+        yield programs
+
+
 @pytest.fixture(scope="session")
 def warm_programs():
     """A bin folder whose `dbt` is a warm dbt 1.11."""
-    # pytest's own folders can be too deep for a socket's path.
-    with tempfile.TemporaryDirectory(prefix="warm-dbt-") as folder, warm_dbt(Path(folder)) as programs:
+    with serving_dbt() as programs:
+        yield programs
+
+
+@pytest.fixture(scope="session")
+def warm_programs_with_clock():
+    with serving_dbt(moves_clock=True) as programs:
         yield programs

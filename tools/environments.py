@@ -1,11 +1,15 @@
 """One virtual environment under .tools/ for each file in requirements/."""
 
 import fcntl
+import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+# A distribution builds its Python with profile feedback. dbt is a fifth faster on it than on one from pyenv.
+PYTHON = os.environ.get("ODS_PYTHON") or shutil.which("python3", path=os.defpath) or sys.executable
 
 
 def _requirements(file: Path) -> list[str]:
@@ -25,7 +29,7 @@ def programs_of(name: str) -> Path:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not stamp.exists() or stamp.read_text().splitlines() != wanted:
             print(f"Installing {' '.join(wanted)} into {folder}", file=sys.stderr, flush=True)
-            subprocess.run([sys.executable, "-m", "venv", "--clear", folder], check=True)
+            subprocess.run([PYTHON, "-m", "venv", "--clear", folder], check=True)
             subprocess.run([folder / "bin/pip", "install", "--quiet", *wanted], check=True, stdout=sys.stderr)
             stamp.write_text("\n".join(wanted))
     return folder / "bin"

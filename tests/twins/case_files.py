@@ -21,7 +21,8 @@ def parse_cases(text):
         step_keys = {key for step in case["steps"] for key in step}
         if unknown := (set(case) - CASE_KEYS) | (step_keys - STEP_KEYS):
             raise ValueError(f"Case {case['name']} has unknown keys: {sorted(unknown)}")
-        yield case | {"alone": bool(case.get("alone") or "project" in case or step_keys & WHOLE_RUN_KEYS)}
+        is_alone = bool(case.get("alone") or "project" in case or step_keys & WHOLE_RUN_KEYS)
+        yield case | {"alone": is_alone, "moves_clock": "days" in step_keys}
 
 
 def read_cases():

@@ -16,11 +16,11 @@ snapshots: {p: {+state: {lag_tolerance: 0s}}}
 
 
 class Pair:
-    def __init__(self, dbt, gated, plain):
+    def __init__(self, dbt, gated, plain, env=()):
         self.dbt, self.gated, self.plain = dbt, gated, plain
         self.sides = (gated, plain)
         self.gate = Gate(dbt, gated.folder)
-        self.env, self.vars = {}, {}
+        self.env, self.vars = dict(env), {}
         # A test that the gate does not run stands by the verdict of its last run.
         self.standing_verdicts = {}
 

@@ -4,22 +4,14 @@ import contextlib
 import json
 import re
 import shlex
-import subprocess
-from pathlib import Path
 
-from harness import ROOT, parse_answer
+from harness import parse_answer
 
+from tools.warm_dbt.clock import days_ahead
 from twins.pair import FIVE_ROWS, PROJECT
 from twins.runs import DBT_STANDS_IN
 
 SOURCE_CONFIG = {"loaded_at_field": "ts", "freshness": {"warn_after": {"count": 9999, "period": "day"}}}
-
-
-def _clock_ahead(days):
-    pattern = "*/faketime/libfaketimeMT.so.1"
-    subprocess.run([ROOT / "scripts/install-packages", "libfaketime"], check=True)
-    library = str(next(Path("/usr/lib").glob(pattern)))
-    return {"LD_PRELOAD": library, "FAKETIME": f"+{days}d", "DONT_FAKE_MONOTONIC": "1", "NO_FAKE_STAT": "1"}
 
 
 def _stage(pair, case):
@@ -49,7 +41,7 @@ def _run(pair, steps):
         for sql in (step["held_sql"] for step in steps if "held_sql" in step):
             pair.plain.execute(sql)
             held.enter_context(pair.gated.hold(sql))
-        clock = _clock_ahead(whole["days"]) if "days" in whole else {}
+        clock = days_ahead(whole["days"]) if "days" in whole else {}
         return pair.build(options, whole.get("select"), whole.get("flags", []), clock)
 
 

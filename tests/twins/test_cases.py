@@ -12,7 +12,7 @@ CASES = [case for case in read_cases() if not NAMED or NAMED & {case["name"], ca
 if not CASES:
     raise ValueError(f"No case or case file is named {sorted(NAMED)}")
 PROJECTS = [
-    pytest.param(kind, cases, id=f"{kind}-{name}")
+    pytest.param(kind, cases, id=f"{kind}-{name}", marks=[pytest.mark.moves_clock] * cases[0]["moves_clock"])
     for kind in ("duckdb", "postgres")
     for name, cases in projects(
         CASES, kind, everything=bool(NAMED or os.environ.get("ODS_TWINS_ALL"))

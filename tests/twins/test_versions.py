@@ -1,4 +1,4 @@
-"""The gate's main paths on each line of dbt that it supports, with real processes."""
+"""The gate's main paths on each line of dbt that it supports. All but 1.11 start afresh for each call."""
 
 import json
 import subprocess
@@ -30,8 +30,8 @@ RUN_SQL = (
 
 
 class Project:
-    def __init__(self, folder, version):
-        self.folder, self.programs = folder, programs_of(version)
+    def __init__(self, folder, version, programs=None):
+        self.folder, self.programs = folder, programs or programs_of(version)
         self.env = driver_environment() if version == V2 else {}
         for name, text in FILES.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -58,8 +58,9 @@ class Project:
 
 
 @pytest.mark.parametrize("version", ["dbt-1.7", "dbt-1.11", "dbt-1.12", V2])
-def test_build_reuse_and_dry_run(version, tmp_path):
-    project = Project(tmp_path / "project", version)
+def test_build_reuse_and_dry_run(version, tmp_path, request):
+    warm = request.getfixturevalue("warm_programs") if version == "dbt-1.11" else None
+    project = Project(tmp_path / "project", version, warm)
     project.sql("create schema raw; create table raw.orders as select 10 as v")
 
     first = project.build()

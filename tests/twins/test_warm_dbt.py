@@ -10,12 +10,14 @@ import time
 import pytest
 from harness import CLEAN_ENV
 
+from tools.warm_dbt.clock import days_ahead
 from twins.runs import run_dbt
 from twins.side import DuckDBSide
 
 MACROS = """
 {% macro describe() %}{{ print(tojson({'id': invocation_id, 'began': run_started_at.timestamp(), 'target': target.name,
     'note': env_var('NOTE', 'none'), 'project': project_name})) }}{% endmacro %}
+{% macro clocks() %}{{ print(run_started_at.timestamp() ~ ' ' ~ run_query('select epoch(now())').rows[0][0]) }}{% endmacro %}
 {% macro spin() %}{% do run_query('select 1') %}{{ log('spinning', info=true) }}
 {% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}{% endmacro %}
 """
@@ -50,6 +52,13 @@ def test_a_call_inherits_nothing_from_the_one_before(warm_programs, tmp_path):
     assert first.pop("id") != second.pop("id")
     assert first == {"target": "dev", "note": "set", "project": "one"}
     assert second == {"target": "prod", "note": "none", "project": "two"}
+
+
+def test_a_call_sets_the_clock_of_dbt_and_of_duckdb(warm_programs_with_clock, tmp_path):
+    dbt, folder = warm_programs_with_clock / "dbt", project(tmp_path / "p").folder
+    for days in (3, 0):
+        clocks = run_dbt(dbt, folder, ["run-operation", "clocks", "--quiet"], days_ahead(days)).stdout.split()
+        assert [round((float(clock) - time.time()) / 86400) for clock in clocks] == [days, days]
 
 
 def test_statuses_and_streams_are_dbts(warm_programs, tmp_path):

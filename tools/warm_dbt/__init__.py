@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tools.environments import ROOT, programs_of
+from tools.warm_dbt.clock import days_ahead
 
 
 def _lay_out(folder: Path, real_programs: Path) -> None:
@@ -32,11 +33,17 @@ def _lay_out(folder: Path, real_programs: Path) -> None:
 
 
 @contextlib.contextmanager
-def warm_dbt(folder: Path, environment: str = "dbt-1.11") -> Iterator[Path]:
-    """Gives a bin folder with `dbt` and `python`. The folder holds a socket, so its path must be short."""
+def warm_dbt(folder: Path, environment: str = "dbt-1.11", *, moves_clock: bool = False) -> Iterator[Path]:
+    """Gives a bin folder with `dbt` and `python`. The folder holds a socket, so its path must be short.
+
+    With `moves_clock` it also serves calls that are made with `days_ahead`, which otherwise start a real dbt.
+    """
     real_programs = programs_of(environment)
     _lay_out(folder, real_programs)
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("DBT_")}
+    if moves_clock:
+        inherited |= days_ahead(0)
+    (folder / "preloaded").write_text(inherited.get("LD_PRELOAD", ""))
     # Leaving the block closes the server's stdin, which stops it. So does this process's death.
     with subprocess.Popen(
         [real_programs / "python", "-m", "tools.warm_dbt.server", folder.resolve()],

@@ -8,7 +8,6 @@ import sys
 
 # These act while Python starts or dbt is imported, which is too early for a fork.
 NEED_A_FRESH_PROCESS = (
-    "LD_PRELOAD",
     "PYTHONPATH",
     "PYTHONHASHSEED",
     "DBT_MACRO_DEBUGGING",
@@ -18,7 +17,9 @@ NEED_A_FRESH_PROCESS = (
 
 def main() -> int:
     folder = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
-    if any(os.environ.get(name) for name in NEED_A_FRESH_PROCESS):
+    with open(f"{folder}/preloaded") as preloaded:
+        has_other_libraries = os.environ.get("LD_PRELOAD", "") != preloaded.read()
+    if has_other_libraries or any(os.environ.get(name) for name in NEED_A_FRESH_PROCESS):
         os.execv(f"{folder}/real-dbt", sys.argv)
 
     server = socket.socket(socket.AF_UNIX)

@@ -18,11 +18,13 @@ from pathlib import Path
 from typing import Any
 
 import dbt.include
+import parsedatetime
 from dbt.cli.main import cli
 from dbt.clients.jinja_static import statically_extract_macro_calls
 from dbt.mp_context import get_mp_context
 from dbt_common.behavior_flags import BehaviorFlagRendered
 from dbt_common.clients import jinja
+from dbt_common.clients.agate_helper import table_from_data_flat
 from dbt_common.dataclass_schema import dbtClassMixin
 from dbt_common.events.functions import reset_metadata_vars
 from dbt_common.invocation import reset_invocation_id
@@ -30,7 +32,7 @@ from dbt_common.tests import enable_test_caching
 from mashumaro import DataClassDictMixin
 
 LATE_IMPORTS = """babel.dates daff dbt.adapters.duckdb.environments.local dbt.adapters.postgres dbt.compilation
-dbt.task.build dbt.task.freshness dbt.task.list dbt.task.run_operation dbt_common.clients.agate_helper
+dbt.task.build dbt.task.freshness dbt.task.list dbt.task.run_operation
 google.protobuf.descriptor_pb2 multiprocessing.dummy multiprocessing.pool multiprocessing.synchronize sqlparse""".split()
 OFTEN_VALIDATED = re.compile(
     r"Unparsed.*|.*(Config|Project|Credentials|Update)|Project.*|Profile.*|"
@@ -119,6 +121,9 @@ def warm(templates: Path) -> None:
     _parse_dbts_macros()
     _share_compiled_templates(templates)
     json.dump = _dump_at_once  # type: ignore[assignment]
+    # agate builds these tables of words again for every query's answer.
+    parsedatetime.Constants = functools.cache(parsedatetime.Constants)
+    table_from_data_flat([{"column": "text"}], ["column"])
     # Each adapter inspects its whole stack, only to name its module in a warning.
     BehaviorFlagRendered._default_source = staticmethod(lambda: "the adapter")
 
