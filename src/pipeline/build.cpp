@@ -48,9 +48,10 @@ std::string choose_environment(const GateOptions& options, Inspection& inspectio
   }
   if (given.size() > target.name.size()) return given;
   if (!inspection.analysis().code().defers) return target.name;
-  const auto state =
-      inspection.state().peek_at_others(std::array{target.name, gate::name_with_schema(target)});
-  return state ? gate::environment_for(*state, target) : gate::name_with_schema(target);
+  bool is_whole = true;
+  const gate::State state = inspection.state().peek(std::array{target.name, gate::name_with_schema(target)},
+                                                    [&](std::string_view /*error*/) { is_whole = false; });
+  return is_whole ? gate::environment_for(state, target) : gate::name_with_schema(target);
 }
 
 class Build {

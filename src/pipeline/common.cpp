@@ -76,24 +76,14 @@ void tidy_state(store::StateStore& store, std::optional<Instant> deferred_at, co
     store.tidy();
     if (!deferred_at) return;
     const Instant now = std::min(clock_now(), *deferred_at);
-    gate::Names abandoned;
-    const auto note_abandoned = [&](const gate::State& state) {
-      for (const auto& [name, environment] : state.environments) {
-        if (gate::is_abandoned(environment, now)) abandoned.insert(name);
-      }
-    };
     const std::vector<std::string> old = store.maybe_unused_since(now - gate::kPullRequestsAreKeptFor);
-    if (const auto all = store.peek_at_others(old)) {
-      note_abandoned(*all);
-    } else {
-      for (const std::string& name : old) {
-        note_abandoned(store.peek_at_others(std::span(&name, 1)).value_or(gate::State()));
-      }
+    std::vector<std::string> abandoned;
+    for (const auto& [name, environment] : store.peek(old, store::pass_over).environments) {
+      if (gate::is_abandoned(environment, now)) abandoned.push_back(name);
     }
     if (abandoned.empty()) return;
-    const std::vector<std::string> names(abandoned.begin(), abandoned.end());
-    store.remove(names);
-    store::HistoryFolder(store.path()).remove_environments(names);
+    store.remove(abandoned);
+    store::HistoryFolder(store.path()).remove_environments(abandoned);
   });
 }
 

@@ -12,7 +12,8 @@ std::vector<EnvironmentSummary> list_environments(const std::filesystem::path& p
                                                   const GateOptions& options) {
   const auto store = pipeline::state_of(options, project_dir, {});
   std::vector<EnvironmentSummary> listed;
-  for (const auto& [name, environment] : store->peek(store->environments()).environments) {
+  const auto warn = [&](std::string_view error) { pipeline::say(options, LogLevel::Warning, error); };
+  for (const auto& [name, environment] : store->peek(store->environments(), warn).environments) {
     listed.push_back({name, environment.schema, environment.nodes.size(), gate::last_use(environment),
                       environment.defers});
   }
@@ -29,7 +30,8 @@ std::vector<std::string> remove_environments(const std::filesystem::path& projec
     if (std::ranges::contains(known, name)) {
       found.push_back(name);
     } else if (std::ranges::contains(known, target) &&
-               name == target + '/' + store->peek(std::span(&target, 1)).environments[target].schema) {
+               name == target + '/' +
+                           store->peek(std::span(&target, 1), store::pass_over).environments[target].schema) {
       found.push_back(target);
     }
   }

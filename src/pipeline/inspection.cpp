@@ -79,7 +79,7 @@ gate::Environment Inspection::likely_records() const {
   std::vector<std::string> names = state_->environments();
   std::erase_if(names, is_unlikely);
   names.resize(std::min(names.size(), kMostRead));
-  gate::State state = state_->peek_at_others(names).value_or(gate::State());
+  gate::State state = state_->peek(names, store::pass_over);
   gate::Environment* best = nullptr;
   std::size_t most = 0;
   for (auto& [name, environment] : state.environments) {

@@ -127,7 +127,7 @@ std::string survey_for(const ArtifactLocation& manifest, const GateOptions& opti
   Step step(manifest, options, std::nullopt);
   const gate::Evidence nothing_yet{gate::Survey()};
   step.make_keys(nothing_yet);
-  gate::State state = step.state().peek(std::span(&options.environment, 1));
+  gate::State state = step.state().peek(std::span(&options.environment, 1), nullptr);
   const gate::Environment& recorded = state.environments[options.environment];
   // A plan decides for all that is above the selection too, unless it defers.
   const NodeSet needed = step.analysis().code().defers

@@ -64,30 +64,41 @@ std::vector<std::string> BucketState::maybe_unused_since(Instant then) {
   return {names.begin(), names.end()};
 }
 
-gate::State BucketState::peek(std::span<const std::string> environments) {
+std::optional<gate::Environment> BucketState::environment_in(const std::string& object,
+                                                             const std::optional<std::string>& text) {
   const gate::State& moved = moved_state();
+  // Azure empties a blob when a write of it begins.
+  const bool is_there = text && !(text->empty() && path_.native().starts_with("abfs"));
+  const gate::State own = is_there ? parse(*text, objects_ / object) : gate::State();
+  const gate::Environment* found =
+      gate::find_in((is_there ? own : moved).environments, *environment_of(object));
+  return found != nullptr ? std::optional(*found) : std::nullopt;
+}
+
+gate::State BucketState::peek(std::span<const std::string> environments, const OnUnreadable& on_unreadable) {
   std::vector<std::string> unread;
   for (const std::string& name : environments) {
     if (!known_.contains(name)) unread.push_back(object_of(name));
   }
   const auto texts = io::read_files(objects_, unread);
   for (std::size_t at = 0; at < unread.size(); ++at) {
-    const std::string name = *environment_of(unread[at]);
-    // Azure empties a blob when a write of it begins.
-    const bool is_there = texts[at] && !(texts[at]->empty() && path_.native().starts_with("abfs"));
-    const gate::State own = is_there ? parse(*texts[at], objects_ / unread[at]) : gate::State();
-    const gate::Environment* found = gate::find_in((is_there ? own : moved).environments, name);
-    known_[name] = found != nullptr ? std::optional(*found) : std::nullopt;
+    try {
+      known_[*environment_of(unread[at])] = environment_in(unread[at], texts[at]);
+    } catch (const UnreadableState& error) {
+      if (!on_unreadable) throw;
+      on_unreadable(error.what());
+    }
   }
   gate::State state{owner_.name(), {}};
   for (const std::string& name : environments) {
-    if (const auto& environment = known_[name]) state.environments[name] = *environment;
+    const auto* environment = gate::find_in(known_, name);
+    if (environment != nullptr && *environment) state.environments[name] = **environment;
   }
   return state;
 }
 
 gate::State BucketState::load(const std::string& environment) {
-  gate::State state = peek(std::span(&environment, 1));
+  gate::State state = peek(std::span(&environment, 1), nullptr);
   claims_.catch_up(state.environments[environment]);
   return state;
 }
@@ -124,7 +135,7 @@ void BucketState::start(const std::string& environment, Runner runner, const Sta
 void BucketState::finish(const std::string& environment, const gate::Claim& built, const Finish& change) {
   const fs::path note = local_file(environment, "claim");
   renewing_ = {};
-  gate::State state = peek(std::span(&environment, 1));
+  gate::State state = peek(std::span(&environment, 1), nullptr);
   gate::Environment& finished = state.environments[environment];
   const std::string planned = std::exchange(finished.open_claim, "");
   OpenClaim own;

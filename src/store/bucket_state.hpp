@@ -15,7 +15,8 @@ class BucketState final : public StateStore {
 
   [[nodiscard]] const std::filesystem::path& path() const override { return path_; }
   [[nodiscard]] std::vector<std::string> environments() override;
-  [[nodiscard]] gate::State peek(std::span<const std::string> environments) override;
+  [[nodiscard]] gate::State peek(std::span<const std::string> environments,
+                                 const OnUnreadable& on_unreadable) override;
   [[nodiscard]] gate::State load(const std::string& environment) override;
   void start(const std::string& environment, Runner runner, const Start& change) override;
   void finish(const std::string& environment, const gate::Claim& built, const Finish& change) override;
@@ -26,6 +27,8 @@ class BucketState final : public StateStore {
 
  private:
   const gate::State& moved_state();
+  [[nodiscard]] std::optional<gate::Environment> environment_in(const std::string& object,
+                                                                const std::optional<std::string>& text);
   [[nodiscard]] gate::State parse(const std::string& text, const std::filesystem::path& object) const;
   [[nodiscard]] std::filesystem::path local_file(std::string_view environment, std::string_view ending) const;
 

@@ -39,7 +39,8 @@ std::vector<std::string> DiskState::environments() {
   return *names_;
 }
 
-gate::State DiskState::peek(std::span<const std::string> /*environments*/) {
+gate::State DiskState::peek(std::span<const std::string> /*environments*/,
+                            const OnUnreadable& /*on_unreadable*/) {
   return just_read_ ? *std::exchange(just_read_, std::nullopt) : read();
 }
 

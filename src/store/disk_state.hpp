@@ -11,7 +11,8 @@ class DiskState final : public StateStore {
 
   [[nodiscard]] const std::filesystem::path& path() const override { return path_; }
   [[nodiscard]] std::vector<std::string> environments() override;
-  [[nodiscard]] gate::State peek(std::span<const std::string> environments) override;
+  [[nodiscard]] gate::State peek(std::span<const std::string> environments,
+                                 const OnUnreadable& on_unreadable) override;
   [[nodiscard]] gate::State load(const std::string& environment) override;
   void start(const std::string& environment, Runner runner, const Start& change) override;
   void finish(const std::string& environment, const gate::Claim& built, const Finish& change) override;

@@ -22,12 +22,6 @@ gate::State Owner::read(const io::File& file, std::optional<std::string_view> on
   return state;
 }
 
-std::optional<gate::State> StateStore::peek_at_others(std::span<const std::string> environments) try {
-  return peek(environments);
-} catch (const UnreadableState&) {
-  return std::nullopt;
-}
-
 std::unique_ptr<StateStore> open_state(const std::filesystem::path& path, Owner owner,
                                        const std::filesystem::path& local_folder) {
   if (!io::is_address(path)) return std::make_unique<DiskState>(path, std::move(owner));

@@ -27,6 +27,8 @@ class StateStore {
   /// Changes it as the run ends, given what other runs built meanwhile. Returns whether to save it.
   using Finish = std::function<bool(gate::State&, std::span<const gate::Claim> overlapping)>;
 
+  using OnUnreadable = std::function<void(std::string_view)>;
+
   /// Who runs dbt. Only this process can show, meanwhile, that the run is alive.
   enum class Runner : bool { ThisProcess, SomeoneElse };
 
@@ -35,11 +37,10 @@ class StateStore {
   [[nodiscard]] virtual const std::filesystem::path& path() const = 0;
   [[nodiscard]] virtual std::vector<std::string> environments() = 0;
 
-  /// These environments, and perhaps others, as they were stored. Not to decide from.
-  [[nodiscard]] virtual gate::State peek(std::span<const std::string> environments) = 0;
-
-  /// The same, for a run that must not fail because another's state is unreadable. It is then empty.
-  [[nodiscard]] std::optional<gate::State> peek_at_others(std::span<const std::string> environments);
+  /// These environments, and perhaps others, as they were stored. Not to decide from. Given `on_unreadable`,
+  /// it leaves out one that is stored apart and cannot be read, and passes on the error's words.
+  [[nodiscard]] virtual gate::State peek(std::span<const std::string> environments,
+                                         const OnUnreadable& on_unreadable) = 0;
 
   /// This environment. Any others that come with it may not be whole.
   [[nodiscard]] virtual gate::State load(const std::string& environment) = 0;
@@ -59,6 +60,9 @@ class StateStore {
   /// The file to lock while building in an environment.
   [[nodiscard]] virtual std::filesystem::path build_lock(std::string_view environment) const = 0;
 };
+
+/// For a run that must not fail because another's state is unreadable.
+inline void pass_over(std::string_view /*error*/) {}
 
 /// `local_folder` is for what a runner must keep to itself when the state is in a bucket.
 [[nodiscard]] std::unique_ptr<StateStore> open_state(const std::filesystem::path& path, Owner owner,

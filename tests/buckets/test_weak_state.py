@@ -162,3 +162,12 @@ def test_a_state_file_that_is_moved_to_the_address_is_used_and_a_corrupt_one_lef
     bucket.put(PROD, b"{")
     assert f"{PROD} is corrupt" in refusal("plan", "--write-selection", ".ods/due", **runner(1).options)
     assert bucket.get(PROD) == b"{"
+
+
+def test_a_corrupt_environment_hides_no_other_and_can_be_removed(runner, bucket):
+    runner(1).run()
+    bucket.put(PROD.replace("prod", "pr"), b"{")
+    listing = ods("environments", "--json", **runner(1).options)
+    assert [listed["name"] for listed in json.loads(listing.stdout)["environments"]] == ["prod"]
+    assert "pr.json is corrupt" in listing.stderr
+    assert ods("environments", "--remove", "pr", **runner(1).options).stderr == ""
