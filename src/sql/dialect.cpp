@@ -131,6 +131,7 @@ WordSet::WordSet(std::initializer_list<std::string_view> lists) {
     for (const std::string_view word : split(list, ' ')) words_.insert(word);
   }
   words_.erase("");
+  for (const std::string_view word : words_) shapes_.set(shape_of(word));
 }
 
 const Dialect& dialect_of(std::string_view adapter) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -40,9 +41,20 @@ enum class ColumnPaths : std::uint8_t { Never, WithIndex, AfterAlias };
 class WordSet {
  public:
   WordSet(std::initializer_list<std::string_view> lists);
-  [[nodiscard]] bool contains(std::string_view word) const { return words_.contains(word); }
+  [[nodiscard]] bool contains(std::string_view word) const {
+    return !word.empty() && shapes_[shape_of(word)] && words_.contains(word);
+  }
 
  private:
+  static constexpr std::size_t kShapes = 2048;
+
+  /// Most words that are asked about are not there, and their ends and size show it without hashing them.
+  static std::size_t shape_of(std::string_view word) {
+    const auto byte = [](char c) { return std::size_t{static_cast<unsigned char>(c)}; };
+    return (byte(word.front()) + 32 * byte(word.back()) + 331 * word.size()) % kShapes;
+  }
+
+  std::bitset<kShapes> shapes_;
   std::unordered_set<std::string_view> words_;
 };
 
