@@ -56,8 +56,8 @@ bool reads_catalog(std::string_view function) {
 
 bool names_login(const Token& token) {
   static const WordSet names{
-      "current_user current_warehouse currentuser original_login session_user suser_name suser_sname "
-      "system_user user"};
+      "current_role current_user current_warehouse currentuser original_login session_user suser_name "
+      "suser_sname system_user user"};
   return token.kind == Kind::Word && names.contains(token.lower);
 }
 
@@ -143,7 +143,7 @@ void find_calls(const Tokens& tokens, const Setting& setting, Reading& reading) 
     if (!token.is_name() || (token.role != Role::None && token.role != Role::TableFunction)) continue;
     const bool is_field = tokens[index - 1].is(".");
     const bool is_outer_join_mark = tokens[index + 2].is("+") && tokens[index + 3].is(")");
-    if (names_login(token) && !is_field && !tokens[index - 1].is("as")) {
+    if (names_login(token) && !is_field && !next.is(".") && !tokens[index - 1].is("as")) {
       reading.functions.emplace_back(kLogin);
     } else if (next.is("(") && !is_outer_join_mark) {
       read_call(tokens, index, reading);

@@ -102,6 +102,8 @@ TEST_CASE("what follows a setting, a string's table or the catalog is not taken 
 TEST_CASE("SQL that asks who runs it, or which roles there are, says so") {
   check("postgres", {{"select current_user, session_user", "current_user()"},
                      {"select t.user, 1 as user, \"user\" from t", "t"},
+                     {"select current_role", "current_user()"},
+                     {"select user.id from t as user", "t"},
                      {"select rolname from pg_roles", "? catalog"},
                      {"select relname from pg_class", "catalog"}});
   check("snowflake", {{"select current_user()", "current_user()"}, {"show roles", "? catalog"}});

@@ -78,7 +78,8 @@ void FootprintBuilder::add_statement(const sql::Reading& reading, bool precedes_
   if (reading.writes_unseen && footprint.unseen.empty()) {
     footprint.unseen = "whatever a procedure that it calls does";
   }
-  footprint.follows_data |= !reading.reads.empty() || !reading.functions.empty() ||
+  const auto may_read = [](const std::string& function) { return function != sql::kLogin; };
+  footprint.follows_data |= !reading.reads.empty() || std::ranges::any_of(reading.functions, may_read) ||
                             reading.clock != sql::Clock::None || !footprint.unseen.empty();
   const bool reads_self = has_self(reading.reads);
   own_rows.is_copied_first |= precedes_build && reads_self && !writes_self && !reading.writes.empty();

@@ -17,6 +17,12 @@ bool is_of_materialization(std::string_view statement, const std::string* compil
          (compiled != nullptr && statement.contains(trim(*compiled)));
 }
 
+/// dbt asks who holds which privileges before it applies `grants`. On Redshift that reads the list of users.
+bool lists_grants(std::string_view statement, const sql::Reading& reading) {
+  return reading.reads_catalog && reading.reads.empty() && reading.writes.empty() &&
+         statement.contains("privilege_type");
+}
+
 bool has_word(std::string_view text, std::string_view word) {
   for (auto at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
     const std::size_t end = at + word.size();
@@ -182,12 +188,16 @@ void Footprints::add_logged(FootprintBuilder& builder, NodeIndex node, const Sta
   const NodeText& text = templates_.text(node);
   std::vector<NodeIndex> runners = ancestors_.inlined_parents(node);
   runners.push_back(node);
+  const NodeReach& reach = templates_.reach(node);
+  const bool runs_queries =
+      reach.rendering.effects.has(Effect::RunsStatements) || reach.hooks.effects.has(Effect::RunsStatements);
   bool is_built = false;
   for (const NodeIndex runner : runners) {
     const auto* statements = gate::find_in(log, project_.nodes[runner].unique_id);
     for (const std::string& statement :
          statements != nullptr ? std::span(*statements) : std::span<const std::string>()) {
       const sql::Reading reading = code_.read(statement, setting);
+      if (!runs_queries && lists_grants(statement, reading)) continue;
       if (text.recipe->batch) {
         builder.add_whole(reading);
       } else if (!text.recipe->hook_time && is_of_materialization(statement, compiled)) {

@@ -57,11 +57,12 @@
     create view raw.@mine as select session_user::text as who
   files:
     models/@asked.sql: select current_user::text as who
+    models/@role.sql: select current_role::text as who
     models/@through.sql: select * from raw.@mine
     models/@other.sql: select * from {{ source('raw', '@a') }}
   steps:
     - only: []
-    - {edit: [profiles.yml, '"user": "postgres"', '"user": "@second"'], only: [asked, through]}
+    - {edit: [profiles.yml, '"user": "postgres"', '"user": "@second"'], only: [asked, role, through]}
     - files:
         models/@roles.sql: >
           {% set found = run_query("select count(*) from pg_roles where rolname = '@' || current_database()") %}
