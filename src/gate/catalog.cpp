@@ -127,8 +127,10 @@ bool Catalog::has_faulty_key(const Code& code, KeyFaults faults) {
   if (traits.key_words.empty() || (survey_.target && !survey_.traits.scans_are_free)) return false;
   const bool seeks_repeats = faults == KeyFaults::NullsOrRepeats;
   const std::string name = (seeks_repeats ? "the unique key of " : "the key of ") + traits.relation;
-  const ProbeAnswer* found =
-      answer(name, {.sql = traits.relation, .nulls_in = traits.key_words, .seeks_repeats = seeks_repeats});
+  const ProbeAnswer* found = answer(name, {.sql = traits.relation,
+                                           .nulls_in = traits.key_words,
+                                           .seeks_repeats = seeks_repeats,
+                                           .valid_to = traits.valid_to});
   if (unanswered_.probes.contains(name)) ask_for_schema_of(traits.relation);
   return found == nullptr || found->has_rows;
 }

@@ -103,6 +103,7 @@ struct Traits {
   std::optional<Duration> lifetime{};       ///< The warehouse drops its table this long after a build.
   std::shared_ptr<const SourceProbes> probes{};
   std::vector<std::string> key_words{};  ///< Those that may name a column by which its rows are replaced.
+  std::string valid_to{};                ///< The name that a snapshot gives `dbt_valid_to`, if another.
 
   bool operator==(const Traits&) const = default;
 };

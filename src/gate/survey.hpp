@@ -129,6 +129,7 @@ struct Probe {
   /// If not empty, `sql` is a listed table's full name, and there is a row unless these columns have no null.
   std::vector<std::string> nulls_in{};
   bool seeks_repeats = false;  ///< There is also a row if two have the same values in those columns.
+  std::string valid_to{};      ///< The column in which they must then agree too, if not `dbt_valid_to`.
 
   bool operator==(const Probe&) const = default;
 };

@@ -159,6 +159,7 @@ class KeyMaker {
     if (code_.usual_database.empty()) code_.usual_database = to_lower(text.recipe->schema.database);
     traits.batch = text.recipe->batch;
     if (context_ != nullptr) traits.key_words = words_of_key(node, text);
+    if (!text.recipe->valid_to.empty()) traits.valid_to = sql::plain_name(text.recipe->valid_to);
     traits.lifetime = text.recipe->lifetime;
     traits.tested_model = templates_.tested_model(index);
     code.key.relation =

@@ -39,6 +39,7 @@ struct Recipe {
 
   std::string strategy;  ///< Of an incremental model or a snapshot.
   std::vector<std::string> unique_key;
+  std::string valid_to;  ///< The name that a snapshot gives `dbt_valid_to`, if another.
   /// In lower case, the text that names the columns by which dbt matches rows. Empty for all of them.
   std::optional<std::string> matched_on = "";
   bool has_own_merge = false;  ///< Its config says which rows are replaced, or with what.

@@ -59,7 +59,9 @@ void read_code_in_config(Recipe& recipe, Value config) {
 }
 
 void read_matching(Recipe& recipe, const Node& described, Value config) {
-  const auto [unique_key, check_cols, updated_at] = config.pick("unique_key", "check_cols", "updated_at");
+  const auto [unique_key, check_cols, updated_at, meta_columns] =
+      config.pick("unique_key", "check_cols", "updated_at", "snapshot_meta_column_names");
+  recipe.valid_to = meta_columns["dbt_valid_to"].string();
   add_strings(recipe.unique_key, unique_key);
   std::erase(recipe.unique_key, "");
   const bool compares_all = described.type == ResourceType::Snapshot && recipe.strategy != "timestamp" &&
