@@ -109,9 +109,14 @@ std::vector<std::string> Aftermath::added_to(Names written, const NodeResult& re
   for (const std::string& name : result.clears) {
     for (const std::string& full_name : catalog.candidates(name)) written.erase(full_name);
   }
+  // A node's table changes with its own builds too, so nothing would show that edits to it have settled.
+  for (const std::string& name : result.footprint.resets) {
+    for (const std::string& full_name : catalog.candidates(name)) {
+      if (catalog.is_built_here(full_name)) written.erase(full_name);
+    }
+  }
   std::erase_if(written, [&](const std::string& name) {
-    return name.ends_with(kCall) || catalog.is_built_here(name) || wiped_.contains(name) ||
-           !has_changed_table(name);
+    return name.ends_with(kCall) || wiped_.contains(name) || !has_changed_table(name);
   });
   return {written.begin(), written.end()};
 }

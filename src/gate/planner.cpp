@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/materialization.hpp"
 #include "gate/names.hpp"
 #include "gate/rules.hpp"
 #include "gate/run_start.hpp"
@@ -31,6 +32,7 @@ class Planner {
         logs_.insert_range(footprint->adds_to);
       }
     }
+    sort_out_logs();
     for (NodeIndex node = 0; node < order_.size() && !writers_of_reset_.empty(); ++node) {
       for (const std::string& written : writes_of(node)) {
         for (auto& [name, writers] : writers_of_reset_) {
@@ -75,6 +77,27 @@ class Planner {
     }
     std::erase_if(names, [](const std::string& name) { return name.ends_with(kCall); });
     return names;
+  }
+
+  /// Finds the logs that matter though the rules may read none of them.
+  void sort_out_logs() {
+    std::erase_if(logs_, [&](const std::string& log) {
+      const NodeIndex* builder = find_in(builder_of_, log);
+      // Any other node's build would drop what was added.
+      if (builder != nullptr && storage_of(facts_.project.nodes[*builder]) == Storage::Accumulating) {
+        knock_on_.read_logs.insert(log);
+      }
+      return builder != nullptr;
+    });
+    for (NodeIndex node = 0; node < order_.size() && !logs_.empty(); ++node) {
+      const Build* last =
+          options_.selected[node] ? nullptr : last_build(recorded_, facts_.project.nodes[node]);
+      if (last == nullptr) continue;
+      for (const std::string& log : logs_) {
+        const auto is_log = [&](const std::string& name) { return names_relation(name, log); };
+        if (std::ranges::any_of(last->footprint->reads, is_log)) knock_on_.read_logs.insert(log);
+      }
+    }
   }
 
   /// Returns whether there are new ones.
@@ -171,7 +194,9 @@ class Planner {
   [[nodiscard]] bool is_due(Rules& rules, NodeIndex hook, const Names& writes) const {
     const Decision& decision = *plan_.hooks[hook];
     if (decision.reason != Reason::CatchingUp) return decision.builds();
-    return std::ranges::any_of(writes, [&](const std::string& name) { return rules.has_read(name); });
+    return std::ranges::any_of(writes, [&](const std::string& name) {
+      return rules.has_read(name) || knock_on_.read_logs.contains(name);
+    });
   }
 
   void follow_start_hook(Rules& rules, NodeIndex hook, const Names& writes) {

@@ -67,7 +67,7 @@ struct Reading {
   std::vector<std::string> writes;
   /// Those of `writes` in which it may delete or change rows that another node put there.
   std::vector<std::string> resets;
-  /// Those of `writes` that it replaces or deletes from, other than to trim old rows.
+  /// Those of `writes` that it replaces or empties, or from which it deletes the rows with `self`'s name.
   std::vector<std::string> clears;
   /// What it calls and the types that it names, less those that the dialect comes with.
   std::vector<std::string> functions;

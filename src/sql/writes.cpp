@@ -11,7 +11,7 @@ namespace {
 constexpr const char* kRefreshed = "whatever is behind a relation that it refreshes";
 
 /// Which rows a `delete`, `update` or `merge` keeps to.
-enum class Scope : std::uint8_t { FiledUnderSelf, GrownOld, Any };
+enum class Scope : std::uint8_t { FiledUnderSelf, GrownOld, SomeOther, All };
 
 Scope scope_of_change(const Tokens& tokens, std::size_t first, std::string_view self) {
   const std::string_view name = self.substr(self.rfind('.') + 1);
@@ -33,7 +33,8 @@ Scope scope_of_change(const Tokens& tokens, std::size_t first, std::string_view 
         has_upper_bound && token.is_any({"current_date", "current_timestamp", "now", "getdate", "sysdate"});
   }
   if (reads_clock) return Scope::GrownOld;
-  return has_condition && names_self ? Scope::FiledUnderSelf : Scope::Any;
+  if (!has_condition) return Scope::All;
+  return names_self ? Scope::FiledUnderSelf : Scope::SomeOther;
 }
 
 /// Each `read_` function starts at a verb, and returns the first token that it has not dealt with.
@@ -206,8 +207,10 @@ class WriteFinder {
     if (tokens_[next].is_free_name()) ++next;
     if (verb_ != "insert" && !table_.empty()) {
       const Scope scope = scope_of_change(tokens_, end, setting_.self);
-      if (scope == Scope::Any) reading_.resets.push_back(schema_ + table_);
-      if (scope != Scope::GrownOld && verb_ == "delete") reading_.clears.push_back(schema_ + table_);
+      if (scope == Scope::All || scope == Scope::SomeOther) reading_.resets.push_back(schema_ + table_);
+      if (verb_ == "delete" && (scope == Scope::All || scope == Scope::FiledUnderSelf)) {
+        reading_.clears.push_back(schema_ + table_);
+      }
     }
     // MySQL can change any of the tables that an `update` joins.
     if (tokens_[next].is_any({",", "join", "inner", "left"})) reading_.writes_unseen = true;

@@ -113,7 +113,7 @@ TEST_CASE("a table is cleared by what replaces its rows, and not by what adds to
   const Reading reading = read(
       "truncate a; delete from b where name = 'm'; create or replace table c as select 1;"
       "insert into d values (1); update e set n = n + 1; delete from f where at < current_date - 30;"
-      "create table if not exists g (n int)",
+      "create table if not exists g (n int); delete from h where is_stale",
       dialect_of("duckdb"), {.self = "db.s.m"});
   CHECK(reading.clears == std::vector<std::string>{"a", "b", "c"});
 }

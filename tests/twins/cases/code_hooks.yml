@@ -131,3 +131,17 @@
   files:
     models/@m.sql: "{{ config(materialized='view') }} select count(*) as runs from raw.@log"
   steps: [{}, {}]
+
+- name: ownlog  # The log is an incremental model. Another hook deletes rows, but not those that it adds.
+  sql: create table raw.@runs (status text)
+  files:
+    models/@log.sql: "{{ config(materialized='incremental', unique_key='name') }} select 'x'::text as name where false"
+    models/@m.sql: >
+      {{ config(post_hook="insert into {{ ref('@log') }} values ('m')") }} select 1 as x
+    models/@k.sql: >
+      {{ config(post_hook=["delete from raw.@runs where status = 'stale'", "insert into raw.@runs values ('ok')"]) }}
+      select 1 as x
+    models/@counted.sql: |
+      -- depends_on: {{ ref('@k') }}
+      select count(*) as builds from raw.@runs
+  steps: [{}, {}]
