@@ -21,6 +21,17 @@ bool is_other_draw(const Token& token, const Token& next) {
          (token.is("sample") && (next.is("(") || next.kind == Kind::Number));
 }
 
+/// The value of the select item that holds a call, or else the call as converted.
+Span value_around(const Text& text, Span call) {
+  const Tokens& tokens = text.tokens;
+  for (const Span item : text.outline.queries[tokens[call.first].query].items) {
+    if (call.first < item.first || call.last > item.last) continue;
+    const std::size_t alias = alias_of(tokens, item);
+    if (alias != kNone) return {item.first, alias - (tokens[alias - 1].is("as") ? 2 : 1)};
+  }
+  return with_conversions(tokens, call).span;
+}
+
 }  // namespace
 
 void find_randomness(const Text& text, Reading& reading) {
@@ -35,12 +46,12 @@ void find_randomness(const Text& text, Reading& reading) {
     }
   }
   reading.is_random = reading.computes_with_random || !calls.empty();
-  if (calls.empty()) return;
+  reading.random_columns.append_range(text.setting.input_draws);
+  if (calls.empty() && reading.random_columns.empty()) return;
 
   const ColumnFlow flow(text);
   for (const Span call : calls) {
-    const auto column =
-        flow.column_filled_by(with_conversions(tokens, call).span, ColumnFlow::Value::Varying);
+    const auto column = flow.column_filled_by(value_around(text, call), ColumnFlow::Value::Varying);
     reading.computes_with_random |= !column || column->empty();
     if (column) reading.random_columns.emplace_back(*column);
   }

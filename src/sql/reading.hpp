@@ -36,6 +36,8 @@ struct Setting {
   std::string_view self{};
   /// Columns of its inputs that hold stamps, in lower case.
   std::span<const std::string> input_stamps{};
+  /// Those that a random value fills anew whenever they are read.
+  std::span<const std::string> input_draws{};
   /// Whether a string literal holds the run's start time or id. It then counts as `now()` does.
   std::function<bool(std::string_view)> is_run_literal{};
   /// The template can query the warehouse, so any literal may have come from `self`.
@@ -82,7 +84,7 @@ struct Reading {
 
   Clock clock = Clock::None;  ///< Stamps aside.
   bool is_random = false;
-  std::vector<std::string> random_columns;  ///< Those that a random value fills as it is, in lower case.
+  std::vector<std::string> random_columns;  ///< Those made with a random value, in lower case.
   bool computes_with_random = false;        ///< It uses one in any other way.
   /// A stamp is an instant that, at most cast, only fills a column which nothing computes with.
   bool has_stamp = false;

@@ -27,13 +27,13 @@ TEST_CASE("a name or a label is not the clock") {
 
 TEST_CASE("a random value is followed to the columns that it fills") {
   const Reading filling =
-      read_duckdb("with t as (select uuid()::text as u, id from a) select u as k, id from t");
+      read_duckdb("with t as (select md5(uuid()::text) as u, id from a) select u as k, id from t");
   CHECK(filling.is_random);
   CHECK_FALSE(filling.computes_with_random);
   CHECK(filling.random_columns == std::vector<std::string>{"k", "u"});
-  for (const char* sql :
-       {"select md5(random()::text) as k", "select * from a where random() < 0.1",
-        "select * from a tablesample (10)", "select r + 1 as k from (select random() as r)"}) {
+  for (const char* sql : {"select * from (select row_number() over (order by random()) as n) where n = 1",
+                          "select * from a where random() < 0.1", "select * from a tablesample (10)",
+                          "select r + 1 as k from (select random() as r)"}) {
     CAPTURE(sql);
     CHECK(read_duckdb(sql).computes_with_random);
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/materialization.hpp"
+#include "core/sorted.hpp"
 #include "core/text.hpp"
 #include "dbt/code/compiled_sql.hpp"
 #include "dbt/code/skeleton.hpp"
@@ -237,7 +238,8 @@ bool Footprints::add_compiled(FootprintBuilder& builder, NodeIndex node, const s
 }
 
 void Footprints::add_to_result(gate::NodeResult& result, NodeIndex node, const RunRecords& records,
-                               std::span<const std::string> input_stamps, bool is_full_refresh) {
+                               std::span<const std::string> input_stamps, const Draws& above,
+                               bool is_full_refresh) {
   const Node& ran = project_.nodes[node];
   const NodeText& text = templates_.text(node);
   const gate::Code& code = code_.nodes[node];
@@ -251,6 +253,7 @@ void Footprints::add_to_result(gate::NodeResult& result, NodeIndex node, const R
 
   const sql::Setting setting{.self = code.traits->relation,
                              .input_stamps = input_stamps,
+                             .input_draws = above.columns,
                              .literals_may_come_from_self = effects.has(Effect::RunsStatements)};
   bool saw_run_literal = false;
   if (compiled != nullptr && !ran.is_python) {
@@ -280,6 +283,7 @@ void Footprints::add_to_result(gate::NodeResult& result, NodeIndex node, const R
       footprint.computes_with_stamp |= branches.computes_with_input_stamp;
     }
   }
+  builder.own_rows.has_random_key |= above.are_computed_with;
   // Only a scan can show that such a snapshot has settled.
   builder.own_rows.may_alternate =
       text.recipe->strategy == "check" && !is_afresh && records.survey->traits.scans_are_free;
@@ -296,12 +300,31 @@ void Footprints::add_to_result(gate::NodeResult& result, NodeIndex node, const R
   result.footprint = std::move(builder).finish();
 }
 
+Footprints::Draws Footprints::draws_of_view(NodeIndex view, const Draws& above,
+                                            const RunRecords& records) const {
+  const std::string* sql = find_compiled(templates_, view, records.manifest);
+  if (sql == nullptr && records.survey != nullptr) {
+    const auto* seen = gate::find_in(records.survey->relations, code_.nodes[view].traits->relation);
+    if (seen != nullptr && !seen->definition.empty()) sql = &seen->definition;
+  }
+  if (sql == nullptr) return {{}, true};
+  sql::Reading reading = code_.read(*sql, {.input_draws = above.columns});
+  return {std::move(reading.random_columns), above.are_computed_with || reading.computes_with_random};
+}
+
 void Footprints::complete(gate::Run& run, const RunRecords& records, const gate::Environment& recorded) {
   std::vector<gate::Names> stamps(project_.nodes.size());
+  std::vector<Draws> draws(project_.nodes.size());
   for (const NodeIndex node : templates_.order()) {
     const Node& ran = project_.nodes[node];
     gate::Names& own = stamps[node];
-    for (const NodeIndex parent : ran.parents) own.insert_range(stamps[parent]);
+    Draws above;
+    for (const NodeIndex parent : ran.parents) {
+      own.insert_range(stamps[parent]);
+      above.columns.append_range(draws[parent].columns);
+      above.are_computed_with |= draws[parent].are_computed_with;
+    }
+    sort_without_repeats(above.columns);
     const auto result = run.results.find(ran.unique_id);
     const bool is_recorded = gate::is_gated(ran) || code_.nodes[node].traits->hook;
     const gate::Footprint* footprint = nullptr;
@@ -311,12 +334,15 @@ void Footprints::complete(gate::Run& run, const RunRecords& records, const gate:
       add_to_result(result->second, node, records,
                     code_.nodes[node].traits->tested_model ? std::vector<std::string>()
                                                            : std::vector(own.begin(), own.end()),
-                    run.is_full_refresh);
+                    above, run.is_full_refresh);
       footprint = &result->second.footprint;
     } else if (const gate::Build* last = gate::last_build(recorded, ran)) {
       footprint = &*last->footprint;
     }
     if (footprint != nullptr) own.insert_range(footprint->stamps);
+    if (ran.holds_data()) continue;
+    const bool may_draw = footprint != nullptr && (footprint->is_random || !above.columns.empty());
+    draws[node] = ran.is_view() && may_draw ? draws_of_view(node, above, records) : std::move(above);
   }
 }
 

@@ -145,5 +145,14 @@
       select random()::text as stamp, v from {{ source('raw', '@a') }}
     models/@beside.sql: >
       {{ config(materialized='incremental', unique_key='id') }}
-      select random()::text as stamp, id from {{ source('raw', '@a') }}
+      select md5(random()::text) as stamp, id from {{ source('raw', '@a') }}
+  steps: [{only: [keyed]}, {only: [keyed]}]
+
+- name: drawnabove  # The same where a view draws the value.
+  tables: [a]
+  files:
+    models/@v.sql: "{{ config(materialized='view') }} select random()::text as stamp, id from {{ source('raw', '@a') }}"
+    models/@w.sql: "{{ config(materialized='view') }} select * from {{ ref('@v') }}"
+    models/@keyed.sql: "{{ config(materialized='incremental', unique_key='stamp') }} select * from {{ ref('@w') }}"
+    models/@beside.sql: "{{ config(materialized='incremental', unique_key='id') }} select * from {{ ref('@w') }}"
   steps: [{only: [keyed]}, {only: [keyed]}]
