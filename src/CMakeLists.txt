@@ -30,6 +30,8 @@ set(ODS_COMMON_HEADERS <algorithm> <chrono> <filesystem> <functional> <map> <mem
 set(ODS_COMMON_HEADERS ${ODS_COMMON_HEADERS} PARENT_SCOPE)
 target_precompile_headers(ods_library PRIVATE ${ODS_COMMON_HEADERS})
 ods_unity_groups(ods_library "core|io|read|select" "sql|code|run|warehouse" "gate|history|store|pipeline")
+# GCC stops inlining in a file once it has grown by 40%, which a unity file does long before its hot loops are done.
+target_compile_options(ods_library PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=100>)
 
 file(GLOB_RECURSE all_code CONFIGURE_DEPENDS *.cpp *.hpp)
 add_custom_command(OUTPUT layers-checked
