@@ -26,6 +26,20 @@ std::vector<std::string> find_new_words(const Codebase& code, const Survey& afte
   return names;
 }
 
+Names full_names(const Catalog& catalog, std::span<const std::string> names) {
+  Names full;
+  for (const std::string& name : names) full.insert_range(catalog.candidates(name));
+  return full;
+}
+
+Names find_wiped(const Run& run, const Catalog& catalog) {
+  std::vector<std::string> wiped;
+  for (const auto& [id, result] : run.results) {
+    std::ranges::set_intersection(result.clears, result.footprint.resets, std::back_inserter(wiped));
+  }
+  return full_names(catalog, wiped);
+}
+
 }  // namespace
 
 Aftermath::Aftermath(const Environment& environment, const Facts& before, const Run& run,
@@ -38,12 +52,7 @@ Aftermath::Aftermath(const Environment& environment, const Facts& before, const 
   if (!before_ || !after_) return;
   new_words_ = find_new_words(before.code, *after.survey);
 
-  for (const auto& [id, result] : run.results) {
-    for (const std::string& name : result.clears) {
-      if (std::ranges::contains(result.footprint.resets, name))
-        wiped_.insert_range(before_->candidates(name));
-    }
-  }
+  wiped_ = find_wiped(run, *before_);
 
   const auto compare = [&](const std::string& name) {
     const auto was = before_->seal(name);
@@ -74,10 +83,7 @@ void Aftermath::complete(NodeIndex node, const NodeResult& result, Footprint& fo
     check_signal(node);
   }
 
-  Names writes;
-  for (const std::string& name : footprint.writes) {
-    for (std::string& full_name : catalog.candidates(name)) writes.insert(std::move(full_name));
-  }
+  const Names writes = full_names(catalog, footprint.writes);
   for (const std::string& name : writes) {
     // Another node's table has a seal of its own.
     if (!catalog.is_built_here(name)) traces.outputs[name] = catalog.seal(name);
@@ -85,40 +91,30 @@ void Aftermath::complete(NodeIndex node, const NodeResult& result, Footprint& fo
       footprint.repeats |= has_changed_table(name);
     }
   }
-  for (const std::string& name : result.reads_back) {
-    for (const std::string& full_name : catalog.candidates(name)) {
-      footprint.repeats |= has_changed_table(full_name);
-    }
+  for (const std::string& name : full_names(catalog, result.reads_back)) {
+    footprint.repeats |= has_changed_table(name);
   }
   footprint.writes.assign(writes.begin(), writes.end());
   // What such a hook does for each node that was built, it is not meant to do for the others.
-  if (!code.traits->reports_on_run) footprint.adds_to = added_to(std::move(writes), result);
+  if (!code.traits->reports_on_run) footprint.adds_to = added_to(writes, result);
 
   // A temporary table is gone by now, and was never shared.
-  for (const std::string& name : std::exchange(footprint.resets, {})) {
-    for (std::string& full_name : catalog.candidates(name)) {
-      if (const auto seal = catalog.seal(full_name); !seal || seal->exists) {
-        footprint.resets.push_back(std::move(full_name));
-      }
-    }
+  for (const std::string& name : full_names(catalog, std::exchange(footprint.resets, {}))) {
+    if (const auto seal = catalog.seal(name); !seal || seal->exists) footprint.resets.push_back(name);
   }
 }
 
-std::vector<std::string> Aftermath::added_to(Names written, const NodeResult& result) {
+std::vector<std::string> Aftermath::added_to(const Names& written, const NodeResult& result) {
   const Catalog& catalog = *after_->catalog();
-  for (const std::string& name : result.clears) {
-    for (const std::string& full_name : catalog.candidates(name)) written.erase(full_name);
-  }
-  // A node's table changes with its own builds too, so nothing would show that edits to it have settled.
-  for (const std::string& name : result.footprint.resets) {
-    for (const std::string& full_name : catalog.candidates(name)) {
-      if (catalog.is_built_here(full_name)) written.erase(full_name);
-    }
-  }
-  std::erase_if(written, [&](const std::string& name) {
-    return name.ends_with(kCall) || wiped_.contains(name) || !has_changed_table(name);
-  });
-  return {written.begin(), written.end()};
+  const Names cleared = full_names(catalog, result.clears);
+  const Names edited = full_names(catalog, result.footprint.resets);
+  const auto is_added_to = [&](const std::string& name) {
+    // A node's table changes with its own builds too, so nothing would show that edits to it have settled.
+    if (edited.contains(name) && catalog.is_built_here(name)) return false;
+    return !name.ends_with(kCall) && !cleared.contains(name) && !wiped_.contains(name) &&
+           has_changed_table(name);
+  };
+  return written | std::views::filter(is_added_to) | std::ranges::to<std::vector>();
 }
 
 bool Aftermath::has_changed_shape(NodeIndex node, const std::optional<Seal>& now) {

@@ -128,7 +128,7 @@ bool Catalog::has_faulty_key(const Code& code, KeyFaults faults) {
   const bool seeks_repeats = faults == KeyFaults::NullsOrRepeats;
   const std::string name = (seeks_repeats ? "the unique key of " : "the key of ") + traits.relation;
   const ProbeAnswer* found = answer(name, {.sql = traits.relation,
-                                           .nulls_in = traits.key_words,
+                                           .key_words = traits.key_words,
                                            .seeks_repeats = seeks_repeats,
                                            .valid_to = traits.valid_to});
   if (unanswered_.probes.contains(name)) ask_for_schema_of(traits.relation);

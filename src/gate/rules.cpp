@@ -194,7 +194,7 @@ std::optional<Decision> Rules::must_run(NodeIndex node, const Build& last, const
 std::optional<Decision> Rules::look_for_new_data(NodeIndex node, const Build& last,
                                                  std::span<const NamedInput> inputs, const Input& all) {
   const Node& deciding = facts_.project.nodes[node];
-  const std::optional<Decision> unsettled = from_own_writes(*last.footprint, knock_on_.read_logs);
+  std::optional<Decision> unsettled = from_own_writes(*last.footprint, knock_on_.read_logs);
   // A view keeps the stamp that was printed into it, and that matters once something computes with it.
   const bool keeps_stamp = facts_.code.nodes[node].traits->prints_run &&
                            inputs_.clock_of(node, *last.footprint) == sql::Clock::Instant;

@@ -66,7 +66,7 @@ struct Function {
 struct ProbeAnswer {
   DataHash row{};
   std::optional<Instant> newest;  ///< Its first value, if that is a time.
-  bool has_rows = true;           ///< False only for `Probe::nulls_in`.
+  bool has_rows = true;           ///< False only for `Probe::key_words`.
 };
 
 /// The dbt process that took the survey.
@@ -127,7 +127,7 @@ struct Probe {
   /// If set, `sql` is a relation, and the row is a digest of its rows without these columns.
   std::optional<std::vector<std::string>> digest_without{};
   /// If not empty, `sql` is a listed table's full name, and there is a row unless these columns have no null.
-  std::vector<std::string> nulls_in{};
+  std::vector<std::string> key_words{};
   bool seeks_repeats = false;  ///< There is also a row if two have the same values in those columns.
   std::string valid_to{};      ///< The column in which they must then agree too, if not `dbt_valid_to`.
 

@@ -57,6 +57,9 @@ struct SelfUse {
   std::vector<std::string> bounded_columns;  ///< Each `x`, if it reloads. Empty for an expression.
 
   void add(const SelfUse& more);
+  [[nodiscard]] bool reads_itself() const {
+    return skips_loaded_rows || reloads_last_rows || computes_with_them;
+  }
   [[nodiscard]] bool offers_rows_again() const { return !skips_loaded_rows || reloads_last_rows; }
 };
 

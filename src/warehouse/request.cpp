@@ -80,7 +80,7 @@ class Steps {
       const gate::Probe& probe = request_.probes.at(key);
       std::string item =
           list({literal(key), literal(probe.sql), literal(probe.this_expression),
-                probe.digest_without ? literals(*probe.digest_without) : "null", literals(probe.nulls_in),
+                probe.digest_without ? literals(*probe.digest_without) : "null", literals(probe.key_words),
                 probe.seeks_repeats ? "true" : "false", literal(probe.valid_to)});
       if (take_room(item.size() + 1)) items.push_back(std::move(item));
     }

@@ -8,6 +8,25 @@
 #include "core/text.hpp"
 
 namespace ods::dbt {
+namespace {
+
+/// For an incremental model, by its strategy and its filter.
+bool may_increment_again(const Node& node, const NodeText& text, const sql::SelfUse& use) {
+  constexpr std::array kOfDbt{
+      "", "default", "append", "merge", "delete+insert", "insert_overwrite", "replace_where"};
+  if (!is_one_of(text.recipe->strategy, kOfDbt) || (use.limits_load && use.reads_itself())) return true;
+  if (appends(node, text)) return use.offers_rows_again() || use.computes_with_them;
+  if (text.recipe->has_own_merge && use.offers_rows_again()) return true;
+  if (use.reloads_last_rows) {
+    // One that computes from the rows before those that it reloads is written to give what a full build
+    // would.
+    if (use.computes_with_them) return !use.reads_earlier_rows;
+    return use.has_window || use.may_cut_group;
+  }
+  return !use.skips_loaded_rows && use.computes_with_them;
+}
+
+}  // namespace
 
 bool appends(const Node& node, const NodeText& text) {
   if (node.materialized != "incremental") return false;
@@ -43,29 +62,15 @@ gate::KeyFaults faults_that_matter(const Node& node, const NodeText& text, const
 
 bool may_repeat(const Node& node, const NodeText& text, const OwnRows& rows) {
   const sql::SelfUse& use = rows.use;
-  const bool has_lower_bound = use.skips_loaded_rows || use.reloads_last_rows;
-  const bool reads_itself = has_lower_bound || use.computes_with_them;
   const Storage storage = storage_of(node);
   if (storage == Storage::Custom) return node.type == ResourceType::Model;
   if (rows.is_copied_first && storage != Storage::View) return true;
-  if (storage != Storage::Accumulating) return reads_itself && storage != Storage::View;
+  if (storage != Storage::Accumulating) return use.reads_itself() && storage != Storage::View;
   if (rows.is_changed_by_hooks || rows.runs_other_code_next) return true;
   if (text.recipe->batch) return false;
   if (rows.has_random_key && use.offers_rows_again()) return true;
-  if (node.type == ResourceType::Snapshot) return reads_itself || rows.may_alternate;
-
-  constexpr std::array kOfDbt{
-      "", "default", "append", "merge", "delete+insert", "insert_overwrite", "replace_where"};
-  if (!is_one_of(text.recipe->strategy, kOfDbt) || (use.limits_load && reads_itself)) return true;
-  if (appends(node, text)) return use.offers_rows_again() || use.computes_with_them;
-  if (text.recipe->has_own_merge && use.offers_rows_again()) return true;
-  if (use.reloads_last_rows) {
-    // One that computes from the rows before those that it reloads is written to give what a full build
-    // would.
-    if (use.computes_with_them) return !use.reads_earlier_rows;
-    return use.has_window || use.may_cut_group;
-  }
-  return !has_lower_bound && use.computes_with_them;
+  if (node.type == ResourceType::Snapshot) return use.reads_itself() || rows.may_alternate;
+  return may_increment_again(node, text, use);
 }
 
 }  // namespace ods::dbt
