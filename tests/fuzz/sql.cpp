@@ -17,10 +17,12 @@ void fuzz(std::string_view input) {
   const std::array<std::string, 1> stamps{"s"};
   const sql::Setting setting{.self = "s.m",
                              .input_stamps = stamps,
+                             .input_draws = std::span(stamps).first(input.size() % 3 == 0 ? 1 : 0),
                              .is_run_literal = [](std::string_view literal) { return literal == "RUN"; },
                              .literals_may_come_from_self = input.size() % 2 == 0};
   const sql::Reading reading = sql::read(text, dialect, setting);
-  for (const auto* names : {&reading.reads, &reading.writes, &reading.functions, &reading.stamps}) {
+  for (const auto* names : {&reading.reads, &reading.writes, &reading.functions, &reading.stamps,
+                            &reading.clears, &reading.random_columns}) {
     require(std::ranges::adjacent_find(*names, std::greater_equal{}) == names->end());
   }
 
