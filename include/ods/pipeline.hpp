@@ -32,8 +32,8 @@ inline constexpr Duration kDefaultHistoryAge = std::chrono::days{90};
 
 /// What planning, recording and building all take.
 struct GateOptions {
-  std::string
-      environment{};  ///< The dbt target's name. `build` asks dbt, and only checks this if it is given.
+  /// The dbt target's name. `build` asks dbt, and only checks this if it is given.
+  std::string environment{};
   /// A path or a bucket's address. By default `ODS_STATE_FILE`, or else `.ods/state.json` in the project.
   std::optional<std::filesystem::path> state_file{};
   std::vector<std::string> select{};
@@ -141,8 +141,8 @@ struct BuildRequest {
 /// What a shadow build found of the nodes that the plan would have reused. Each list is ascending.
 struct ShadowFindings {
   std::vector<NodeIndex> confirmed{};  ///< Tables whose rows, stamps aside, came out the same.
-  std::vector<NodeIndex>
-      wrongly_kept{};  ///< Their rows, a view's SQL or a test's verdict differed, or they failed.
+  /// Their rows, a view's SQL or a test's verdict differed, or they failed.
+  std::vector<NodeIndex> wrongly_kept{};
   std::vector<NodeIndex> held_back{};  ///< By a tolerance or quorum, their own or one above them.
   std::vector<NodeIndex> unchecked{};  ///< Unreadable, random, not built, or their inputs moved meanwhile.
   std::size_t reusable = 0;            ///< All but those held back or wrongly kept.

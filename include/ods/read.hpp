@@ -52,8 +52,8 @@ struct ReadOptions {
   // None of these changes the result.
   std::size_t window_bytes = std::size_t{128} << 10U;
   unsigned threads = 0;  ///< 0: one for each core, up to four.
-  bool pins_threads =
-      false;  ///< Keeps the reader's own threads off the caller's core, which is a little faster.
+  /// Keeps the reader's own threads off the caller's core, which is a little faster.
+  bool pins_threads = false;
 };
 
 /// Reads the artifact once. Throws `Error`; never returns part of a project.

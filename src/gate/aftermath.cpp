@@ -95,19 +95,20 @@ void Aftermath::complete(NodeIndex node, const NodeResult& result, Footprint& fo
     footprint.repeats |= has_changed_table(name);
   }
   footprint.writes.assign(writes.begin(), writes.end());
+  const Names edited = full_names(catalog, std::exchange(footprint.resets, {}));
   // What such a hook does for each node that was built, it is not meant to do for the others.
-  if (!code.traits->reports_on_run) footprint.adds_to = added_to(writes, result);
+  if (!code.traits->reports_on_run) footprint.adds_to = added_to(writes, edited, result);
 
   // A temporary table is gone by now, and was never shared.
-  for (const std::string& name : full_names(catalog, std::exchange(footprint.resets, {}))) {
+  for (const std::string& name : edited) {
     if (const auto seal = catalog.seal(name); !seal || seal->exists) footprint.resets.push_back(name);
   }
 }
 
-std::vector<std::string> Aftermath::added_to(const Names& written, const NodeResult& result) {
+std::vector<std::string> Aftermath::added_to(const Names& written, const Names& edited,
+                                             const NodeResult& result) {
   const Catalog& catalog = *after_->catalog();
   const Names cleared = full_names(catalog, result.clears);
-  const Names edited = full_names(catalog, result.footprint.resets);
   const auto is_added_to = [&](const std::string& name) {
     // A node's table changes with its own builds too, so nothing would show that edits to it have settled.
     if (edited.contains(name) && catalog.is_built_here(name)) return false;

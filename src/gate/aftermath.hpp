@@ -26,7 +26,8 @@ class Aftermath {
   void remember(Environment& environment);
 
  private:
-  [[nodiscard]] std::vector<std::string> added_to(const Names& written, const NodeResult& result);
+  [[nodiscard]] std::vector<std::string> added_to(const Names& written, const Names& edited,
+                                                  const NodeResult& result);
   [[nodiscard]] bool has_changed_shape(NodeIndex node, const std::optional<Seal>& now);
   [[nodiscard]] bool has_changed_rows(NodeIndex node);
   [[nodiscard]] bool has_changed_table(const std::string& name);

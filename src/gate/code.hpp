@@ -9,6 +9,7 @@
 
 #include "core/range_set.hpp"
 #include "core/shared.hpp"
+#include "core/sorted.hpp"
 #include "gate/survey.hpp"
 #include "ods/project.hpp"
 #include "sql/reading.hpp"
@@ -37,18 +38,34 @@ struct Key {
   bool operator==(const Key&) const = default;
 };
 
+/// What chance decides in a node's rows, anew whenever it and the nodes above it are built.
+struct Draws {
+  std::vector<std::string> columns;  ///< In lower case.
+  bool are_computed_with = false;    ///< Any column, or which rows there are, may follow from one.
+
+  bool operator==(const Draws&) const = default;
+  [[nodiscard]] bool empty() const { return columns.empty() && !are_computed_with; }
+  void add(const Draws& more) {
+    columns.append_range(more.columns);
+    sort_without_repeats(columns);
+    are_computed_with |= more.are_computed_with;
+  }
+};
+
 /// What a node touched when it last ran, besides its parents and its own relation.
 struct Footprint {
   std::vector<std::string> reads;
   std::vector<std::string> writes;  ///< A function's name ends in `()`.
   std::vector<std::string> resets;  ///< Those of `writes` in which it may undo another node's writes.
-  std::vector<std::string>
-      adds_to;  ///< Those that it changed, and may change again, without first clearing them.
+  /// Those that it changed, and may change again, without first clearing them.
+  std::vector<std::string> adds_to;
   std::vector<std::string> functions;
   std::string unseen;  ///< Something that it reads which cannot be measured.
   bool writes_unseen = false;
   sql::Clock clock = sql::Clock::None;
   bool is_random = false;
+  Draws draws{};
+  bool keys_on_draws = false;  ///< It keeps its rows, and its parents' draws may decide which ones it adds.
   bool has_stamp = false;
   bool computes_with_stamp = false;  ///< With one that came from upstream.
   std::vector<std::string> stamps;   ///< The columns that may hold a stamp, its own or from upstream.
@@ -130,9 +147,9 @@ struct Codebase {
   std::string usual_database;  ///< Where its nodes are built, which is likely to be the default one.
   /// The relation that a `ref` of a node may lead to, if that node is not selected.
   std::map<NodeIndex, std::string> deferred_to;
-  bool is_sql_decisive =
-      false;            ///< The nodes' SQL may have been compiled with other values than their keys hold.
-  bool defers = false;  ///< A `ref` may lead to another environment's relation.
+  /// The nodes' SQL may have been compiled with other values than their keys hold.
+  bool is_sql_decisive = false;
+  bool defers = false;                    ///< A `ref` may lead to another environment's relation.
   std::optional<CodeHash> warning_rules;  ///< Empty if dbt's flags are not known.
   sql::HiddenCalls hidden_calls;
   const sql::Dialect* dialect = &sql::dialect_of("");

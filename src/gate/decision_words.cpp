@@ -61,8 +61,12 @@ std::string describe(const Project& project, NodeIndex node, const Decision& dec
     case Reason::NewBatch: return "a new batch has begun since it was last built";
     case Reason::Expiring: return "half of its hours_to_expiration have passed";
     case Reason::CatchingUp:
-      return detail.empty() ? "its last build changed its rows, and another may change them again"
-                            : fmt::format("each build's hook adds to {}, which the project reads", detail);
+      if (!decision.subject.empty()) {
+        return fmt::format("each build gives it other random values, from which {} gains rows", subject);
+      }
+      return detail.empty()
+                 ? "its last build changed its rows, and another may change them again"
+                 : fmt::format("each build's hook adds to {}, which the project reads or builds on", detail);
     case Reason::WeakEvidence:
       return fmt::format("not every change to {} can be seen, so it is built daily, or once per tolerance",
                          subject == "it" ? "its table" : subject);

@@ -13,8 +13,8 @@ namespace ods::gate {
 /// What a run changes, or changed, behind the back of the graph.
 struct Changing {
   Names relations;
-  bool all_outside =
-      false;  ///< An `on-run-start` hook may write to anything that the project does not build.
+  /// An `on-run-start` hook may write to anything that the project does not build.
+  bool all_outside = false;
 };
 
 /// Measures the inputs that no recorded build accounts for: sources, and the relations and functions that SQL

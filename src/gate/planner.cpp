@@ -46,9 +46,9 @@ class Planner {
     for (;;) {
       Rules rules(facts_, recorded_, options_, knock_on_);
       plan_ = rules.apply(order_);
+      if (find_read_logs(rules)) continue;
       has_grown_ = false;
       const std::vector<NodeIndex> due = due_nodes(plan_.decisions, options_.selected);
-      if (find_read_logs(rules)) continue;
       follow_project_hooks(rules, !due.empty());
       for (const NodeIndex node : due) follow_build(rules, node);
       follow_hooks_of_reused();

@@ -42,8 +42,8 @@ struct Observation {
   std::vector<Column> columns;
   CodeHash trimmings{};    ///< Its comments, grants, indexes and constraints, where they can be seen.
   std::string definition;  ///< A view's SQL. Empty if the warehouse does not show it.
-  bool has_access_policy =
-      false;  ///< A mask or row filter decides what it shows, and no version follows that.
+  /// A mask or row filter decides what it shows, and no version follows that.
+  bool has_access_policy = false;
   Signals signals;
   bool metadata_may_lag = false;      ///< A commit may not show in `signals.metadata` yet.
   std::optional<Instant> altered_at;  ///< Where the metadata is a time.

@@ -14,8 +14,8 @@ namespace ods::io {
 
 struct TableRequest {
   std::filesystem::path file;
-  std::vector<std::string>
-      columns;  ///< A name that ends in `?` is optional. With none, the file is only opened.
+  /// A name that ends in `?` is optional. With none, the file is only opened.
+  std::vector<std::string> columns;
 };
 
 struct Cell {

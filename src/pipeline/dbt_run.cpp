@@ -70,7 +70,8 @@ gate::Run read_run(const Session& session, Inspection& inspection, const std::op
   }
   gate::add_hook_results(run, analysis.project(), analysis.code());
   analysis.footprints().complete(
-      run, {built, statements ? &*statements : nullptr, &*inspection.evidence().survey}, recorded);
+      run, {built, statements ? &*statements : nullptr, &*inspection.evidence().survey},
+      analysis.facts(inspection.evidence(), {run.started_at, kLongestDuration}), recorded);
   return run;
 }
 

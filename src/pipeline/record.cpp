@@ -157,7 +157,7 @@ RecordReport record(const RecordRequest& request) {
         if (recorded.was_known) return false;
         check_order(environment, run, options.now.value_or(clock_now()));
         analysis.footprints().complete(
-            run, {analysis.manifest(), statements ? &*statements : nullptr, survey}, environment);
+            run, {analysis.manifest(), statements ? &*statements : nullptr, survey}, facts, environment);
         was_planned = gate::follows_plan(environment, run) || (environment.planned_at && run.results.empty());
         recorded = gate::record_run(environment, facts,
                                     gate::uncontested(step.selected(), environment, facts.code, overlapping),

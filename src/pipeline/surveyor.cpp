@@ -69,8 +69,8 @@ std::string Surveyor::ask(gate::SurveyRequest request, gate::Survey& survey, con
   DbtExit last;
   const auto run = [&](const std::string& text) {
     if (!is_in_project) bare_.set_macro(text);
-    DbtCall call =
-        is_in_project ? session_.commands.survey_in_project(text) : session_.commands.survey(bare_.folder());
+    DbtCall call = is_in_project ? session_.commands.survey_in_project(text)
+                                 : session_.commands.survey(bare_.folder(), !io::exists(bare_.manifest()));
     call.cleans_up = when == When::AfterBuild;
     last = call.cleans_up ? session_.run(call) : session_.prepare(call);
     return last.output;

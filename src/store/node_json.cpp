@@ -47,11 +47,12 @@ void write_key(json::Writer& out, const gate::Key& key) {
 }
 
 gate::Footprint read_footprint(Value stored) {
-  const auto [reads, writes, resets, adds_to, functions, unseen, writes_unseen, clock, random, stamp,
-              computes, stamps, follows, repeats] =
+  const auto [reads, writes, resets, adds_to, functions, unseen, writes_unseen, clock, random, draws,
+              computes_with_draws, keys_on_draws, stamp, computes, stamps, follows, repeats] =
       require_object(stored, "footprint")
           .pick("reads", "writes", "resets", "adds_to", "functions", "unseen", "writes_unseen", "clock",
-                "is_random", "has_stamp", "computes_with_stamp", "stamps", "follows_data", "repeats");
+                "is_random", "draws", "computes_with_draws", "keys_on_draws", "has_stamp",
+                "computes_with_stamp", "stamps", "follows_data", "repeats");
   const auto known_clock = spelled(kClocks, clock.text());
   if (!known_clock) throw_malformed("clock");
   return {.reads = read_texts(reads, "reads"),
@@ -63,6 +64,8 @@ gate::Footprint read_footprint(Value stored) {
           .writes_unseen = writes_unseen.is_true(),
           .clock = *known_clock,
           .is_random = random.is_true(),
+          .draws = {read_texts(draws, "draws"), computes_with_draws.is_true()},
+          .keys_on_draws = keys_on_draws.is_true(),
           .has_stamp = stamp.is_true(),
           .computes_with_stamp = computes.is_true(),
           .stamps = read_texts(stamps, "stamps"),
@@ -80,6 +83,9 @@ void write_footprint(json::Writer& out, const gate::Footprint& footprint) {
   write_if_true(out, "writes_unseen", footprint.writes_unseen);
   write_if_any(out, "clock", std::string(spell(kClocks, footprint.clock)));
   write_if_true(out, "is_random", footprint.is_random);
+  write_if_any(out, "draws", footprint.draws.columns);
+  write_if_true(out, "computes_with_draws", footprint.draws.are_computed_with);
+  write_if_true(out, "keys_on_draws", footprint.keys_on_draws);
   write_if_true(out, "has_stamp", footprint.has_stamp);
   write_if_true(out, "computes_with_stamp", footprint.computes_with_stamp);
   write_if_any(out, "stamps", footprint.stamps);

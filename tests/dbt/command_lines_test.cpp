@@ -23,14 +23,16 @@ TEST_CASE("each flag reaches the calls that take it") {
   const CommandLines lines("dbt", settings, "own");
   CHECK(joined(lines.parse()) == "dbt --warn-error parse -tprod --vars {a: 1} --misspelt --log-path own");
   CHECK(
-      joined(lines.survey("bare"))
+      joined(lines.survey("bare", true))
           .starts_with(
               "dbt run-operation ods_survey -tprod --vars {a: 1} --log-path own --quiet --project-dir bare"));
   CHECK(
       joined(lines.build({})) ==
       "dbt --warn-error build -tprod --vars {a: 1} -q -f --sample=3 days -s a b --log-level none --misspelt");
   CHECK(joined(lines.build({.selection_folder = "due"})).find("-s a b") == std::string::npos);
-  CHECK(lines.survey("bare").variables.at("DBT_LOG_LEVEL") == "info");
+  CHECK(lines.survey("bare", true).variables.at("DBT_LOG_LEVEL") == "info");
+  CHECK(lines.survey("bare", true).variables.at("DBT_WRITE_JSON") == "true");
+  CHECK(lines.survey("bare", false).variables.at("DBT_WRITE_JSON") == "false");
   CHECK_FALSE(lines.build({}).variables.contains("DBT_LOG_LEVEL"));
 }
 

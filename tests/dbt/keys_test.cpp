@@ -68,7 +68,8 @@ struct Setup {
     gate::Run run;
     run.results["model.shop.a"].outcome = gate::Outcome::Succeeded;
     const dbt::Statements log{{"model.shop.a", statements}};
-    dbt::Footprints(templates, codebase).complete(run, {read, &log, &survey}, {});
+    dbt::Footprints(templates, codebase)
+        .complete(run, {read, &log, &survey}, {read.project, codebase, {}, {}}, {});
     return run.results["model.shop.a"].footprint;
   }
 };
@@ -297,7 +298,7 @@ TEST_CASE("the run's start is a stamp however slowly dbt starts") {
   const gate::Codebase codebase = dbt::make_codebase(templates, nullptr, {});
   gate::Run run;
   gate::NodeResult& result = run.results["model.shop.a"] = {gate::Outcome::Succeeded};
-  dbt::Footprints(templates, codebase).complete(run, {read}, {});
+  dbt::Footprints(templates, codebase).complete(run, {read}, {read.project, codebase, {}, {}}, {});
   CHECK(result.footprint.stamps == std::vector<std::string>{"at"});
   CHECK(result.footprint.clock == sql::Clock::None);
 }

@@ -25,6 +25,8 @@ gate::State busy_state() {
                          .writes_unseen = true,
                          .clock = sql::Clock::Date,
                          .is_random = true,
+                         .draws = {{"key"}, true},
+                         .keys_on_draws = true,
                          .has_stamp = true,
                          .computes_with_stamp = true,
                          .stamps = {"at"},

@@ -93,6 +93,11 @@ std::vector<std::string> FootprintBuilder::reads_back() const {
   return names;
 }
 
+bool FootprintBuilder::names_draws(gate::Outside& outside) const {
+  const auto draws = [&](const std::string& name) { return outside.named(name).is_volatile; };
+  return std::ranges::any_of(reads_, draws) || std::ranges::any_of(functions_, draws);
+}
+
 void FootprintBuilder::follow_functions() {
   // A node's own function may be gone by the next survey. A project hook's are for others to call.
   if (!code_.nodes[node_].traits->hook) {

@@ -6,6 +6,7 @@
 
 #include "core/graph.hpp"
 #include "dbt/code/settling.hpp"
+#include "gate/outside.hpp"
 
 namespace ods::dbt {
 
@@ -29,6 +30,9 @@ class FootprintBuilder {
 
   /// The tables that its queries read and its hooks write to.
   [[nodiscard]] std::vector<std::string> reads_back() const;
+
+  /// Whether it names a view or function of the warehouse's own that gives random values.
+  [[nodiscard]] bool names_draws(gate::Outside& outside) const;
 
   [[nodiscard]] gate::Footprint finish() &&;
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/materialization.hpp"
-#include "core/sorted.hpp"
 #include "core/text.hpp"
 #include "dbt/code/compiled_sql.hpp"
 #include "dbt/code/skeleton.hpp"
@@ -51,11 +50,24 @@ void judge_stamps(FootprintBuilder& builder, const Node& node, const NodeText& t
   }
 }
 
-bool may_have_random_key(const Recipe& recipe, const sql::Reading& reading) {
+/// Where chance tells one row from another, each run adds rows.
+void judge_draws(FootprintBuilder& builder, const Node& node, const Recipe& recipe,
+                 const gate::Draws& above) {
+  gate::Footprint& footprint = builder.footprint;
+  gate::Draws& draws = footprint.draws;
+  draws.add(above);
+
+  const bool accumulates = storage_of(node) == Storage::Accumulating && !recipe.batch;
+  const bool offers_rows_again = builder.own_rows.use.offers_rows_again();
   const auto is_key = [&](const std::string& column) {
     return !recipe.matched_on || has_word(*recipe.matched_on, column);
   };
-  return reading.computes_with_random || std::ranges::any_of(reading.random_columns, is_key);
+  builder.own_rows.has_random_key = accumulates && offers_rows_again &&
+                                    (draws.are_computed_with || std::ranges::any_of(draws.columns, is_key));
+  footprint.keys_on_draws = builder.own_rows.has_random_key && !above.empty();
+  // A row that is loaded only once keeps its values.
+  if (node.is_test() || node.type == ResourceType::Snapshot || (accumulates && !offers_rows_again))
+    draws = {};
 }
 
 /// Whether the build after a first one runs more than a filter that is known to be harmless.
@@ -231,15 +243,14 @@ bool Footprints::add_compiled(FootprintBuilder& builder, NodeIndex node, const s
   footprint.has_stamp = reading.has_stamp;
   footprint.stamps = reading.stamps;
   builder.own_rows.use = reading.self_use;
-  builder.own_rows.has_random_key = may_have_random_key(*templates_.text(node).recipe, reading);
+  footprint.draws = {reading.random_columns, reading.computes_with_random};
   // It was printed, but not into a literal of the SQL, so Jinja or a name has used it.
   if (is_run_literal && !saw_run_literal && !is_run_literal(compiled)) footprint.clock = sql::Clock::Instant;
   return saw_run_literal;
 }
 
 void Footprints::add_to_result(gate::NodeResult& result, NodeIndex node, const RunRecords& records,
-                               std::span<const std::string> input_stamps, const Draws& above,
-                               bool is_full_refresh) {
+                               const Above& above, bool is_full_refresh) {
   const Node& ran = project_.nodes[node];
   const NodeText& text = templates_.text(node);
   const gate::Code& code = code_.nodes[node];
@@ -252,8 +263,8 @@ void Footprints::add_to_result(gate::NodeResult& result, NodeIndex node, const R
   gate::Footprint& footprint = builder.footprint;
 
   const sql::Setting setting{.self = code.traits->relation,
-                             .input_stamps = input_stamps,
-                             .input_draws = above.columns,
+                             .input_stamps = above.stamps,
+                             .input_draws = above.draws.columns,
                              .literals_may_come_from_self = effects.has(Effect::RunsStatements)};
   bool saw_run_literal = false;
   if (compiled != nullptr && !ran.is_python) {
@@ -266,7 +277,8 @@ void Footprints::add_to_result(gate::NodeResult& result, NodeIndex node, const R
     }
   }
   add_settings(builder, *text.recipe, code_, records.survey != nullptr);
-  add_side_effects(builder, node, records, compiled, input_stamps);
+  footprint.draws.are_computed_with |= builder.names_draws(above.outside);
+  add_side_effects(builder, node, records, compiled, above.stamps);
   builder.follow_functions();
   footprint.follows_data |= code.traits->template_clock != sql::Clock::None ||
                             (saw_run_literal && footprint.clock != sql::Clock::None);
@@ -283,7 +295,7 @@ void Footprints::add_to_result(gate::NodeResult& result, NodeIndex node, const R
       footprint.computes_with_stamp |= branches.computes_with_input_stamp;
     }
   }
-  builder.own_rows.has_random_key |= above.are_computed_with;
+  judge_draws(builder, ran, *text.recipe, above.draws);
   // Only a scan can show that such a snapshot has settled.
   builder.own_rows.may_alternate =
       text.recipe->strategy == "check" && !is_afresh && records.survey->traits.scans_are_free;
@@ -291,7 +303,7 @@ void Footprints::add_to_result(gate::NodeResult& result, NodeIndex node, const R
                           ? may_repeat(ran, text, builder.own_rows)
                           : ran.materialized == "incremental" && builder.own_rows.use.limits_load &&
                                 effects.has(Effect::AsksIfIncremental);
-  judge_stamps(builder, ran, text, input_stamps);
+  judge_stamps(builder, ran, text, above.stamps);
   result.looks_itself_up =
       effects.looks_itself_up() || templates_.reach(node).hooks.effects.looks_itself_up();
   result.key_faults = faults_that_matter(ran, text, builder.own_rows.use);
@@ -300,49 +312,36 @@ void Footprints::add_to_result(gate::NodeResult& result, NodeIndex node, const R
   result.footprint = std::move(builder).finish();
 }
 
-Footprints::Draws Footprints::draws_of_view(NodeIndex view, const Draws& above,
-                                            const RunRecords& records) const {
-  const std::string* sql = find_compiled(templates_, view, records.manifest);
-  if (sql == nullptr && records.survey != nullptr) {
-    const auto* seen = gate::find_in(records.survey->relations, code_.nodes[view].traits->relation);
-    if (seen != nullptr && !seen->definition.empty()) sql = &seen->definition;
-  }
-  if (sql == nullptr) return {{}, true};
-  sql::Reading reading = code_.read(*sql, {.input_draws = above.columns});
-  return {std::move(reading.random_columns), above.are_computed_with || reading.computes_with_random};
-}
-
-void Footprints::complete(gate::Run& run, const RunRecords& records, const gate::Environment& recorded) {
+void Footprints::complete(gate::Run& run, const RunRecords& records, const gate::Facts& before,
+                          const gate::Environment& recorded) {
+  const gate::Changing nothing;
+  gate::Inputs inputs(before, recorded, nothing);
   std::vector<gate::Names> stamps(project_.nodes.size());
-  std::vector<Draws> draws(project_.nodes.size());
+  std::vector<gate::Draws> draws(project_.nodes.size());
   for (const NodeIndex node : templates_.order()) {
     const Node& ran = project_.nodes[node];
     gate::Names& own = stamps[node];
-    Draws above;
+    Above above{inputs.outside()};
+    above.draws.are_computed_with =
+        ran.type == ResourceType::Source && above.outside.source(ran, code_.nodes[node]).is_volatile;
     for (const NodeIndex parent : ran.parents) {
       own.insert_range(stamps[parent]);
-      above.columns.append_range(draws[parent].columns);
-      above.are_computed_with |= draws[parent].are_computed_with;
+      above.draws.add(draws[parent]);
     }
-    sort_without_repeats(above.columns);
+    if (!code_.nodes[node].traits->tested_model) above.stamps.assign_range(own);
     const auto result = run.results.find(ran.unique_id);
     const bool is_recorded = gate::is_gated(ran) || code_.nodes[node].traits->hook;
     const gate::Footprint* footprint = nullptr;
     if (is_recorded && result != run.results.end() && result->second.outcome != gate::Outcome::Skipped &&
         result->second.outcome != gate::Outcome::Untouched) {
       result->second.sql = hash_compiled(templates_, node, *code_.nodes[node].traits, records.manifest);
-      add_to_result(result->second, node, records,
-                    code_.nodes[node].traits->tested_model ? std::vector<std::string>()
-                                                           : std::vector(own.begin(), own.end()),
-                    above, run.is_full_refresh);
+      add_to_result(result->second, node, records, above, run.is_full_refresh);
       footprint = &result->second.footprint;
     } else if (const gate::Build* last = gate::last_build(recorded, ran)) {
       footprint = &*last->footprint;
     }
     if (footprint != nullptr) own.insert_range(footprint->stamps);
-    if (ran.holds_data()) continue;
-    const bool may_draw = footprint != nullptr && (footprint->is_random || !above.columns.empty());
-    draws[node] = ran.is_view() && may_draw ? draws_of_view(node, above, records) : std::move(above);
+    draws[node] = footprint != nullptr ? footprint->draws : std::move(above.draws);
   }
 }
 

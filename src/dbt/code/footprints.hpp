@@ -30,18 +30,19 @@ class Footprints {
   [[nodiscard]] gate::Footprint foresee(NodeIndex node);
 
   /// Gives each result its SQL and its footprint.
-  void complete(gate::Run& run, const RunRecords& records, const gate::Environment& recorded);
+  void complete(gate::Run& run, const RunRecords& records, const gate::Facts& before,
+                const gate::Environment& recorded);
 
  private:
-  /// What views leave to chance each time that they are read.
-  struct Draws {
-    std::vector<std::string> columns;
-    bool are_computed_with = false;
+  /// What a node's inputs bring into its rows.
+  struct Above {
+    gate::Outside& outside;
+    std::vector<std::string> stamps{};
+    gate::Draws draws{};
   };
 
-  [[nodiscard]] Draws draws_of_view(NodeIndex view, const Draws& above, const RunRecords& records) const;
-  void add_to_result(gate::NodeResult& result, NodeIndex node, const RunRecords& records,
-                     std::span<const std::string> input_stamps, const Draws& above, bool is_full_refresh);
+  void add_to_result(gate::NodeResult& result, NodeIndex node, const RunRecords& records, const Above& above,
+                     bool is_full_refresh);
   /// Returns whether a literal of the SQL holds the run's id or start time.
   bool add_compiled(FootprintBuilder& builder, NodeIndex node, const std::string& compiled,
                     sql::Setting setting, const Artifact& run) const;

@@ -129,8 +129,8 @@ class CauseFinder {
   const sql::Dialect& dialect_;
   std::vector<std::vector<std::string>> stamps_;  ///< For each node, the columns that may hold one.
   NodeSet has_own_stamp_;
-  std::vector<std::optional<NodeIndex>>
-      stamp_readers_;  ///< For each node, one below it that computes with a stamp.
+  /// For each node, one below it that computes with a stamp.
+  std::vector<std::optional<NodeIndex>> stamp_readers_;
   std::vector<RebuildCause> causes_;
 };
 

@@ -66,9 +66,8 @@ bool may_repeat(const Node& node, const NodeText& text, const OwnRows& rows) {
   if (storage == Storage::Custom) return node.type == ResourceType::Model;
   if (rows.is_copied_first && storage != Storage::View) return true;
   if (storage != Storage::Accumulating) return use.reads_itself() && storage != Storage::View;
-  if (rows.is_changed_by_hooks || rows.runs_other_code_next) return true;
+  if (rows.is_changed_by_hooks || rows.runs_other_code_next || rows.has_random_key) return true;
   if (text.recipe->batch) return false;
-  if (rows.has_random_key && use.offers_rows_again()) return true;
   if (node.type == ResourceType::Snapshot) return use.reads_itself() || rows.may_alternate;
   return may_increment_again(node, text, use);
 }

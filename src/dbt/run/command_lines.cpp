@@ -116,13 +116,14 @@ DbtCall CommandLines::list(std::span<const std::string> select, std::span<const 
   return made;
 }
 
-DbtCall CommandLines::survey(const std::filesystem::path& bare_project) const {
+DbtCall CommandLines::survey(const std::filesystem::path& bare_project, bool needs_manifest) const {
   DbtCall made = with_plain_output(
       call("run-operation", [](std::string_view flag) { return is_one_of(flag, kProfile); }));
   const auto command = made.words.begin() + 2;
   made.words.insert(command, std::string(BareProject::kMacro));
   append(made, {"--quiet", "--project-dir", bare_project, "--target-path", bare_project / "target",
                 "--no-send-anonymous-usage-stats"});
+  if (!needs_manifest) override_setting(made, "write-json", "false");
   return made;
 }
 

@@ -29,7 +29,7 @@ class CommandLines {
   [[nodiscard]] DbtCall list(std::span<const std::string> select, std::span<const std::string> exclude) const;
 
   /// Runs the macro of a `BareProject`.
-  [[nodiscard]] DbtCall survey(const std::filesystem::path& bare_project) const;
+  [[nodiscard]] DbtCall survey(const std::filesystem::path& bare_project, bool needs_manifest) const;
 
   [[nodiscard]] DbtCall survey_in_project(std::string jinja) const;
   [[nodiscard]] DbtCall render(const std::filesystem::path& selection_folder) const;

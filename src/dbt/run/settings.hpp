@@ -13,8 +13,8 @@ namespace ods::dbt {
 
 /// A flag as the user gave it.
 struct Flag {
-  std::string
-      name;  ///< In full and without dashes, as `full-refresh`, or `write-json` for `--no-write-json`.
+  /// In full and without dashes, as `full-refresh`, or `write-json` for `--no-write-json`.
+  std::string name;
   std::vector<std::string> values{};
   std::vector<std::string> words{};
   bool is_negated = false;

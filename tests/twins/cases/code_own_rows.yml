@@ -156,3 +156,50 @@
     models/@keyed.sql: "{{ config(materialized='incremental', unique_key='stamp') }} select * from {{ ref('@w') }}"
     models/@beside.sql: "{{ config(materialized='incremental', unique_key='id') }} select * from {{ ref('@w') }}"
   steps: [{only: [keyed]}, {only: [keyed]}]
+
+- name: drawnintable  # Plain dbt draws a table's values anew on each run, so the tables on the way to the key are due.
+  tables: [a]
+  files:
+    models/@t.sql: select random()::text as stamp, id from {{ source('raw', '@a') }}
+    models/@v.sql: "{{ config(materialized='view') }} select * from {{ ref('@t') }}"
+    models/@u.sql: select * from {{ ref('@v') }}
+    models/@plain.sql: select id from {{ source('raw', '@a') }}
+    models/@keyed.sql: >
+      {{ config(materialized='incremental', unique_key='stamp') }}
+      select u.* from {{ ref('@u') }} u join {{ ref('@plain') }} using (id)
+    models/@s.sql: select random()::text as stamp, id from {{ source('raw', '@a') }}
+    models/@beside.sql: "{{ config(materialized='incremental', unique_key='id') }} select * from {{ ref('@s') }}"
+  steps:
+    - {only: [t, v, u, keyed], reasons: {t: "catching_up: .*other random values"}}
+    - {only: [t, v, u, keyed]}
+
+- name: drawnkept  # An incremental model that loads each row once keeps what it drew. One that merges all draws again.
+  tables: [a]
+  files:
+    models/@once.sql: >
+      {{ config(materialized='incremental') }}
+      select random()::text as stamp, ts from {{ source('raw', '@a') }}
+      {% if is_incremental() %} where ts > (select max(ts) from {{ this }}) {% endif %}
+    models/@steady.sql: "{{ config(materialized='incremental', unique_key='stamp') }} select * from {{ ref('@once') }}"
+    models/@merged.sql: >
+      {{ config(materialized='incremental', unique_key='id') }}
+      select random()::text as stamp, id from {{ source('raw', '@a') }}
+    models/@keyed.sql: "{{ config(materialized='incremental', unique_key='stamp') }} select * from {{ ref('@merged') }}"
+  steps: [{only: [merged, keyed]}, {only: [merged, keyed]}]
+
+- name: drawnoutside  # A function or a source's view draws the value.
+  tables: [a]
+  sql:
+    duckdb: >
+      create macro raw.@new_id() as random()::text;
+      create view raw.@w as select random()::text as stamp, id from raw.@a
+    postgres: >
+      create function raw.@new_id() returns text language sql as 'select random()::text';
+      create view raw.@w as select random()::text as stamp, id from raw.@a
+  files:
+    models/@views.yml: "sources: [{name: @views, schema: raw, tables: [{name: @w}]}]"
+    models/@t.sql: select raw.@new_id() as stamp, id from {{ source('raw', '@a') }}
+    models/@called.sql: "{{ config(materialized='incremental', unique_key='stamp') }} select * from {{ ref('@t') }}"
+    models/@viewed.sql: "{{ config(materialized='incremental', unique_key='stamp') }} select * from {{ source('@views', '@w') }}"
+    models/@copy.sql: select * from {{ source('@views', '@w') }}
+  steps: [{only: [t, called, viewed]}, {only: [t, called, viewed]}]
