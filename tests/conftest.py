@@ -33,6 +33,12 @@ def warm_programs():
         yield programs
 
 
+@pytest.fixture
+def warm_newest_programs():
+    with serving_dbt(environment="dbt-1.12") as programs:
+        yield programs
+
+
 @pytest.fixture(scope="session")
 def warm_programs_with_clock():
     with serving_dbt(moves_clock=True) as programs:

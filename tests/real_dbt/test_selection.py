@@ -49,8 +49,8 @@ def listed_by_ods(project, flags):
     return ids
 
 
-def listed_by_dbt(project, flag_lists, mode="empty"):
-    flag_lists = [["--indirect-selection", mode, *flags] for flags in flag_lists]
+def listed_by_dbt(project, flag_lists, modes=("empty",)):
+    flag_lists = [["--indirect-selection", mode, *flags] for mode in modes for flags in flag_lists]
     script = [programs_of("dbt-1.11") / "python", Path(__file__).with_name("list_nodes.py")]
     done = subprocess.run(
         script, input=json.dumps(flag_lists), cwd=project, env=CLEAN_ENV, capture_output=True, text=True
@@ -114,9 +114,11 @@ def test_tests_are_selected_as_dbt_selects_them_in_each_indirect_mode(tmp_path):
     ]
 
     seen = []
-    for mode in ("eager", "cautious", "buildable", "empty"):
-        listed = listed_by_dbt(project, flag_lists, mode)
-        gated = {d["unique_id"] for d in answer("plan", project, "--env", "e")["decisions"]}
+    modes = ("eager", "cautious", "buildable", "empty")
+    answers = iter(listed_by_dbt(project, flag_lists, modes))
+    gated = {d["unique_id"] for d in answer("plan", project, "--env", "e")["decisions"]}
+    for mode in modes:
+        listed = [next(answers) for _ in flag_lists]
         for flags, expected in zip(flag_lists, listed, strict=True):
             done = ods(
                 "plan",

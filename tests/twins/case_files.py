@@ -51,5 +51,7 @@ def projects(cases, kind, everything):
     for case in cases:
         wanted = everything or kind == "duckdb" or not case["alone"] or depends_on_warehouse(case)
         if wanted and case.get("warehouse", kind) == kind:
-            packed.setdefault(case["name"] if case["alone"] else "shared", []).append(case)
+            # Beside a longer case, one that is over would still be built at every step.
+            name = case["name"] if case["alone"] else f"shared-{len(case['steps'])}"
+            packed.setdefault(name, []).append(case)
     return packed

@@ -1,4 +1,4 @@
-"""The gate's main paths on each line of dbt that it supports. All but 1.11 start afresh for each call."""
+"""The gate's main paths on each line of dbt that it supports. 1.7 and v2 start afresh for each call."""
 
 import json
 import subprocess
@@ -10,6 +10,7 @@ from tools.environments import programs_of
 from twins.runs import Gate
 
 V2 = "dbt-2.0"
+WARM = {"dbt-1.11": "warm_programs", "dbt-1.12": "warm_newest_programs"}
 FILES = {
     "dbt_project.yml": """name: p
 profile: p
@@ -59,7 +60,7 @@ class Project:
 
 @pytest.mark.parametrize("version", ["dbt-1.7", "dbt-1.11", "dbt-1.12", V2])
 def test_build_reuse_and_dry_run(version, tmp_path, request):
-    warm = request.getfixturevalue("warm_programs") if version == "dbt-1.11" else None
+    warm = request.getfixturevalue(WARM[version]) if version in WARM else None
     project = Project(tmp_path / "project", version, warm)
     project.sql("create schema raw; create table raw.orders as select 10 as v")
 

@@ -44,7 +44,7 @@ def _run_dbt() -> int:
     finally:
         # What the interpreter does as it exits, short of freeing every module.
         atexit._run_exitfuncs()
-        gc.collect()
+        warming.close_databases()
         sys.stdout.flush()
     return 0
 

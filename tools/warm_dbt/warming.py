@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any
 
 import dbt.include
+import duckdb
 import parsedatetime
 from dbt.cli.main import cli
 from dbt.clients.jinja_static import statically_extract_macro_calls
@@ -38,6 +39,8 @@ OFTEN_VALIDATED = re.compile(
     r"Unparsed.*|.*(Config|Project|Credentials|Update)|Project.*|Profile.*|"
     r"Configuration|SelectorFile|Contract|TestResultData|(Model|Seed|Hook|.*Test|Snapshot)Node"
 )
+
+_connections: list[Any] = []
 
 
 def _descendants(parent: Any) -> Iterator[Any]:
@@ -111,6 +114,18 @@ def _share_compiled_templates(folder: Path) -> None:
     jinja.MacroFuzzEnvironment.compile = compile_once
 
 
+def _connect_and_note(*words: Any, connect: Any = duckdb.connect, **options: Any) -> Any:
+    connection = connect(*words, **options)
+    _connections.append(connection)
+    return connection
+
+
+def close_databases() -> None:
+    """DuckDB writes its log into the file as it closes. Collecting all garbage would do that too, slowly."""
+    for connection in _connections:
+        connection.close()
+
+
 def warm(templates: Path) -> None:
     for module in LATE_IMPORTS:
         with contextlib.suppress(ModuleNotFoundError):
@@ -121,6 +136,7 @@ def warm(templates: Path) -> None:
     _parse_dbts_macros()
     _share_compiled_templates(templates)
     json.dump = _dump_at_once  # type: ignore[assignment]
+    duckdb.connect = _connect_and_note
     # agate builds these tables of words again for every query's answer.
     parsedatetime.Constants = functools.cache(parsedatetime.Constants)
     table_from_data_flat([{"column": "text"}], ["column"])
