@@ -197,6 +197,24 @@ TEST_CASE("a stamp counts once something below computes with it") {
   CHECK(p.reason(stamped) == Reason::ReadsClock);
 }
 
+TEST_CASE("random values are new data for the tables that carry them to a key, within their tolerances") {
+  Pipeline p;
+  const NodeIndex drawing = p.table({p.source()}, 1h);
+  const NodeIndex view = p.view({drawing});
+  const NodeIndex unkeyed = p.table({p.source()});
+  const NodeIndex keyed = p.table({view, p.table({p.source()})});
+  for (const NodeIndex node : {drawing, view, unkeyed}) p.footprints[node].draws.columns = {"key"};
+  p.footprints[keyed].keys_on_draws = true;
+  p.run();
+  CHECK(p.reason(drawing) == Reason::WithinTolerance);
+  p.now += 1h;
+  CHECK(p.reason(drawing) == Reason::CatchingUp);
+  CHECK(p.reason(keyed) == Reason::NewData);
+  CHECK(p.reason(unkeyed) == Reason::Unchanged);
+  p.project.nodes[drawing].policy.evaluate_volatile_sql = false;
+  CHECK(p.run().empty());
+}
+
 TEST_CASE("nothing holds back a microbatch model or what feeds it, and each new batch is built") {
   Pipeline p;
   const NodeIndex source = p.source();
