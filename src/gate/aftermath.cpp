@@ -6,6 +6,7 @@
 
 #include "core/materialization.hpp"
 #include "core/sorted.hpp"
+#include "core/text.hpp"
 #include "gate/names.hpp"
 
 namespace ods::gate {
@@ -77,8 +78,9 @@ void Aftermath::complete(NodeIndex node, const NodeResult& result, Footprint& fo
   sort_without_repeats(footprint.functions);
   if (!code.traits->relation.empty()) {
     traces.seal = catalog.seal(facts_.project.nodes[node], code);
-    footprint.repeats = (footprint.repeats || catalog.has_faulty_key(code, result.key_faults)) &&
-                        (run_.is_full_refresh || has_changed_rows(node));
+    footprint.repeats = (footprint.repeats || catalog.has_faulty_key(code, result.key_faults) ||
+                         stores_in_other_type(node, result.bounded_columns)) &&
+                        (run_.is_full_refresh || has_changed_rows(node, footprint));
     footprint.repeats |= result.looks_itself_up && has_changed_shape(node, traces.seal);
     check_signal(node);
   }
@@ -127,14 +129,35 @@ bool Aftermath::has_changed_table(const std::string& name) {
   return !before_ || !after_ || before_->seal(name) != after_->catalog()->seal(name);
 }
 
-bool Aftermath::has_changed_rows(NodeIndex node) {
+/// A table keeps its column's type when a parent's changes, so a bound taken from it may have been rounded
+/// down.
+bool Aftermath::stores_in_other_type(NodeIndex node, std::span<const std::string> columns) {
+  if (storage_of(facts_.project.nodes[node]) != Storage::Accumulating) return false;
+  const auto type_in = [&](NodeIndex holder, const std::string& name) -> std::string_view {
+    const Observation* seen =
+        find_in(after_->catalog()->survey().relations, facts_.code.nodes[holder].traits->relation);
+    if (seen == nullptr) return "";
+    const auto column =
+        std::ranges::find(seen->columns, name, [](const Column& each) { return to_lower(each.name); });
+    return column != seen->columns.end() ? std::string_view(column->type) : "";
+  };
+  return std::ranges::any_of(columns, [&](const std::string& name) {
+    return std::ranges::any_of(facts_.project.nodes[node].parents, [&](NodeIndex parent) {
+      const std::string_view given = type_in(parent, name);
+      return !given.empty() && given != type_in(node, name);
+    });
+  });
+}
+
+bool Aftermath::has_changed_rows(NodeIndex node, const Footprint& footprint) {
   const std::string& relation = facts_.code.nodes[node].traits->relation;
   if (!before_) return true;
   Catalog& catalog = *after_->catalog();
   if (catalog.survey().traits.scans_are_free) {
     const Observation* seen = find_in(catalog.survey().relations, relation);
     if (seen == nullptr || seen->kind != RelationKind::Table) return false;
-    return !is_same(catalog.contents(relation), before_->contents(relation));
+    return !is_same(catalog.steady_contents(relation, footprint),
+                    before_->steady_contents(relation, footprint));
   }
   // A custom materialization may well replace its table, and then no version could ever show it settled.
   return storage_of(facts_.project.nodes[node]) != Storage::Custom &&

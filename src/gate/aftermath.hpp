@@ -29,7 +29,8 @@ class Aftermath {
   [[nodiscard]] std::vector<std::string> added_to(const Names& written, const Names& edited,
                                                   const NodeResult& result);
   [[nodiscard]] bool has_changed_shape(NodeIndex node, const std::optional<Seal>& now);
-  [[nodiscard]] bool has_changed_rows(NodeIndex node);
+  [[nodiscard]] bool stores_in_other_type(NodeIndex node, std::span<const std::string> columns);
+  [[nodiscard]] bool has_changed_rows(NodeIndex node, const Footprint& footprint);
   [[nodiscard]] bool has_changed_table(const std::string& name);
   void check_signal(NodeIndex node);
 

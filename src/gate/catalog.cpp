@@ -1,5 +1,8 @@
 #include "gate/catalog.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "core/materialization.hpp"
@@ -113,6 +116,17 @@ std::optional<DataHash> Catalog::contents(std::string_view relation) {
     ask_for_schema_of(relation);
   }
   return seen != nullptr ? seen->contents : std::nullopt;
+}
+
+std::optional<DataHash> Catalog::steady_contents(const std::string& table, const Footprint& footprint) {
+  std::vector<std::string> unsteady;
+  if (footprint.has_stamp) unsteady.append_range(footprint.stamps);
+  if (footprint.is_random) unsteady.append_range(footprint.draws.columns);
+  if (unsteady.empty() || (survey_.target && !survey_.traits.scans_are_free)) return contents(table);
+  const std::string name = fmt::format("{} without {}", table, fmt::join(unsteady, ", "));
+  const ProbeAnswer* found = answer(name, {.sql = table, .digest_without = unsteady, .digests_listed = true});
+  if (unanswered_.probes.contains(name)) ask_for_schema_of(table);
+  return found != nullptr && found->has_rows ? std::optional(found->row) : std::nullopt;
 }
 
 const ProbeAnswer* Catalog::answer(const std::string& name, const Probe& probe) {

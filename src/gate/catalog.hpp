@@ -34,6 +34,10 @@ class Catalog {
   std::optional<DataHash> version(std::string_view table);
 
   std::optional<DataHash> contents(std::string_view relation);
+
+  /// The same without the columns that its own builds fill with a stamp or a random value.
+  std::optional<DataHash> steady_contents(const std::string& table, const Footprint& footprint);
+
   const ProbeAnswer* answer(const std::string& name, const Probe& probe);
 
   /// Empty if the relation or function could not be looked at.

@@ -40,8 +40,9 @@ struct Key {
 
 /// What chance decides in a node's rows, anew whenever it and the nodes above it are built.
 struct Draws {
-  std::vector<std::string> columns;  ///< In lower case.
-  bool are_computed_with = false;    ///< Any column, or which rows there are, may follow from one.
+  std::vector<std::string> columns{};  ///< In lower case.
+  bool are_computed_with = false;      ///< Any column, or which rows there are, may follow from one.
+  bool has_kept = false;               ///< It may also show values of an earlier draw, which a node has kept.
 
   bool operator==(const Draws&) const = default;
   [[nodiscard]] bool empty() const { return columns.empty() && !are_computed_with; }
@@ -49,6 +50,7 @@ struct Draws {
     columns.append_range(more.columns);
     sort_without_repeats(columns);
     are_computed_with |= more.are_computed_with;
+    has_kept |= more.has_kept;
   }
 };
 
@@ -65,7 +67,7 @@ struct Footprint {
   sql::Clock clock = sql::Clock::None;
   bool is_random = false;
   Draws draws{};
-  bool keys_on_draws = false;  ///< It keeps its rows, and its parents' draws may decide which ones it adds.
+  bool keys_on_draws = false;  ///< It may match its parents' draws with values that were drawn earlier.
   bool has_stamp = false;
   bool computes_with_stamp = false;  ///< With one that came from upstream.
   std::vector<std::string> stamps;   ///< The columns that may hold a stamp, its own or from upstream.

@@ -14,7 +14,7 @@ void look_at_footprint(Inputs& inputs, const Node& node, const Code& code, const
     for (const std::string& full_name : inputs.catalog()->candidates(name)) inputs.catalog()->seal(full_name);
   }
   if (footprint.repeats && !code.traits->relation.empty() && storage_of(node) != Storage::View) {
-    inputs.catalog()->contents(code.traits->relation);
+    inputs.catalog()->steady_contents(code.traits->relation, footprint);
   }
 }
 
@@ -110,7 +110,8 @@ SurveyRequest needed_to_record(const Facts& facts, const Environment& recorded, 
   }
   measure_for(inputs, facts, recorded, ran);
   SurveyRequest request = inputs.catalog()->unanswered();
-  request.probes.clear();  // A source that they measure counts as it was before the run.
+  // A source that they measure counts as it was before the run.
+  std::erase_if(request.probes, [](const auto& probe) { return !probe.second.digests_listed; });
   ask_for_faulty_keys(request, facts, recorded, [&](const Node& node) {
     const NodeResult* result = find_in(run.results, node.unique_id);
     return std::vector{result != nullptr && result->succeeded() ? result->key_faults : KeyFaults::None};

@@ -62,7 +62,8 @@ std::string describe(const Project& project, NodeIndex node, const Decision& dec
     case Reason::Expiring: return "half of its hours_to_expiration have passed";
     case Reason::CatchingUp:
       if (!decision.subject.empty()) {
-        return fmt::format("each build gives it other random values, from which {} gains rows", subject);
+        return fmt::format("each build gives it other random values, which {} may match with earlier ones",
+                           subject);
       }
       return detail.empty()
                  ? "its last build changed its rows, and another may change them again"

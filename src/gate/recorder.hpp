@@ -16,9 +16,10 @@ struct NodeResult {
   std::optional<CodeHash> sql{};  ///< What it ran.
   Footprint footprint{};
   bool looks_itself_up = false;  ///< Its Jinja may act on whether its relation exists, or on its columns.
-  KeyFaults key_faults = KeyFaults::None;  ///< Those with which its next run would change its rows again.
-  std::vector<std::string> reads_back{};   ///< The tables that it reads and that its hooks write to.
-  std::vector<std::string> clears{};       ///< Those that its hooks empty, or rid of its own rows.
+  KeyFaults key_faults = KeyFaults::None;      ///< Those with which its next run would change its rows again.
+  std::vector<std::string> bounded_columns{};  ///< Those by which it keeps to late rows.
+  std::vector<std::string> reads_back{};       ///< The tables that it reads and that its hooks write to.
+  std::vector<std::string> clears{};           ///< Those that its hooks empty, or rid of its own rows.
 
   [[nodiscard]] bool succeeded() const { return outcome == Outcome::Succeeded || outcome == Outcome::Warned; }
 };

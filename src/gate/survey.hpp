@@ -66,7 +66,7 @@ struct Function {
 struct ProbeAnswer {
   DataHash row{};
   std::optional<Instant> newest;  ///< Its first value, if that is a time.
-  bool has_rows = true;           ///< False only for `Probe::key_words`.
+  bool has_rows = true;           ///< False only for a probe of a listed table.
 };
 
 /// The dbt process that took the survey.
@@ -130,6 +130,8 @@ struct Probe {
   std::vector<std::string> key_words{};
   bool seeks_repeats = false;  ///< There is also a row if two have the same values in those columns.
   std::string valid_to{};      ///< The column in which they must then agree too, if not `dbt_valid_to`.
+  bool digests_listed =
+      false;  ///< The digest is of a listed table, by its full name, and empty if there is none.
 
   bool operator==(const Probe&) const = default;
 };

@@ -2,7 +2,11 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
+#include <tuple>
 #include <vector>
+
+#include "sql/spread.hpp"
 
 namespace ods::sql {
 namespace {
@@ -40,12 +44,43 @@ std::unordered_set<std::string_view> columns_taken_from_self(const Text& text, c
   return columns;
 }
 
+/// Whether each query that bounds `a.ts` selects that, and not only `b.ts`.
+bool selects_qualified_columns(const Text& text, const LowerBounds& bounds) {
+  const Tokens& tokens = text.tokens;
+  std::set<std::tuple<std::size_t, std::string_view, std::string_view>> selected;
+  for (const std::size_t query : bounds.queries) {
+    for (const Span item : text.outline.queries[query].items) {
+      const bool is_qualified = tokens[item.first + 1].is(".");
+      const Token& column = tokens[item.first + (is_qualified ? 2 : 0)];
+      selected.emplace(query, is_qualified ? tokens[item.first].lower : "",
+                       column.is("*") ? "*" : column.lower);
+    }
+  }
+  return std::ranges::all_of(bounds.qualified, [&](std::size_t column) {
+    const auto selects_from = [&](std::string_view table) {
+      return selected.contains({tokens[column].query, table, tokens[column].lower}) ||
+             selected.contains({tokens[column].query, table, "*"});
+    };
+    return selects_from("") || selects_from(tokens[column - 2].lower);
+  });
+}
+
+/// `left`, `right` or the like for a source that follows such a join. Empty for any other.
+std::string_view kind_of_join(const Tokens& tokens, const Source& source) {
+  const std::size_t join = source.token - (tokens[source.token - 1].is("lateral") ? 2 : 1);
+  if (!tokens[join].is("join")) return "";
+  return tokens[join - (tokens[join - 1].is("outer") ? 2 : 1)].lower;
+}
+
 }  // namespace
 
 void LowerBounds::add(const Tokens& tokens, std::size_t sign, Span bounded) {
   columns.insert(plain_column(tokens, bounded));
   queries.insert(tokens[sign].query);
+  if (!plain_column(tokens, bounded).empty() && bounded.first != bounded.last)
+    qualified.push_back(bounded.last);
   first_sign = std::min(first_sign, sign);
+  is_in_join |= tokens[sign].clause == Clause::On;
 }
 
 bool stores_bounded_columns(const Text& text, const SelfFlow& flow, const LowerBounds& bounds) {
@@ -62,7 +97,8 @@ bool stores_bounded_columns(const Text& text, const SelfFlow& flow, const LowerB
     if (column.empty() || !bounds.columns.contains(column)) return false;
     stored.insert(column);
   }
-  return std::ranges::all_of(bounds.columns,
+  return selects_qualified_columns(text, bounds) &&
+         std::ranges::all_of(bounds.columns,
                              [&](std::string_view column) { return stored.contains(column); });
 }
 
@@ -73,6 +109,37 @@ bool has_way_around(const Text& text, const LowerBounds& bounds) {
     if (token.is("union") || (token.is("or") && is_condition && bounds.queries.contains(token.query))) {
       return true;
     }
+  }
+  return false;
+}
+
+std::vector<bool> find_cut(const Text& text, const LowerBounds& bounds) {
+  const Edges readers = readers_in(text);
+  std::vector<bool> cut(readers.size());
+  for (const std::size_t query : bounds.queries) cut[query] = true;
+  spread(cut, readers);
+  return cut;
+}
+
+bool misses_cut_rows(const Text& text, const LowerBounds& bounds, const std::vector<bool>& cut) {
+  const Tokens& tokens = text.tokens;
+  const Outline& outline = text.outline;
+  const auto may_be_missing = [&](const Source& source) {
+    const std::string_view kind = kind_of_join(tokens, source);
+    if (kind == "right" || kind == "full") return static_cast<bool>(cut[source.query]);
+    const bool is_cut = source.body != kNone && cut[outline.node_of(source.body)];
+    return (kind == "left" || kind == "anti" || kind == "asof") &&
+           (is_cut || (bounds.is_in_join && bounds.queries.contains(source.query)));
+  };
+  if (std::ranges::any_of(text.sources, may_be_missing)) return true;
+  for (std::size_t query = 0; query < outline.queries.size(); ++query) {
+    const Body& body = outline.body_of(query);
+    const bool only_filters = tokens[body.open].clause == Clause::Filter &&
+                              tokens[body.open - 1].is_any({"in", "exists"}) &&
+                              !tokens[body.open - 2].is("not");
+    if (cut[query] &&
+        (outline.queries[query].is_subtracted || (body.place == Place::Expression && !only_filters)))
+      return true;
   }
   return false;
 }

@@ -56,8 +56,9 @@ std::optional<Tick> named_tick(const Tokens& tokens, std::size_t index) {
   if (!tokens[index + 1].is("(")) {
     const bool is_alias = tokens[index - 1].is("as") && token.clause == Clause::Select;
     if (!bare.contains(token.key) || is_alias) return std::nullopt;
-  } else if (word == "ago" || (word == "age" && has_one_argument(tokens, index + 1)) ||
-             (word == "unix_timestamp" && tokens[index + 2].is(")")) ||
+  } else if (word == "age" && has_one_argument(tokens, index + 1)) {
+    return Tick{.span = {index, index}, .clock = Clock::Date};  // It counts from midnight.
+  } else if (word == "ago" || (word == "unix_timestamp" && tokens[index + 2].is(")")) ||
              (token.is_any({"at", "before"}) && tokens[index + 2].is("offset"))) {
     return Tick{.span = {index, index}, .is_duration = true};
   } else if (!bare.contains(word) && !called.contains(word)) {
@@ -116,8 +117,8 @@ void find_stamps(const Text& text, const ColumnFlow& flow, const std::vector<Spa
     if (!column->empty()) stamps.emplace_back(*column);
   }
   if (!has_stamp) return;
-  const ColumnFlow::Uses uses = flow.uses_of(stamps);
-  if (uses.computes || (is_read_again && flow.uses_unnamed_columns())) {
+  const ColumnFlow::Uses uses = flow.uses_of(stamps, ColumnFlow::Origin::Text);
+  if (uses.computes || (is_read_again && uses.may_be_unnamed)) {
     reading.clock = Clock::Instant;
     return;
   }
@@ -135,8 +136,9 @@ void find_clock(const Text& text, Reading& reading) {
   const ColumnFlow flow(text);
   find_stamps(text, flow, instants, reading);
   if (text.setting.input_stamps.empty()) return;
-  const ColumnFlow::Uses uses = flow.uses_of(text.setting.input_stamps);
-  reading.computes_with_input_stamp = uses.computes || flow.uses_unnamed_columns();
+  const ColumnFlow::Uses uses = flow.uses_of(text.setting.input_stamps, ColumnFlow::Origin::Tables);
+  reading.computes_with_input_stamp = uses.computes || uses.casts_to_date || uses.may_be_unnamed;
+  reading.passes_input_stamps = uses.may_reach_result;
   reading.stamps.append_range(uses.new_names);
 }
 

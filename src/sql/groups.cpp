@@ -37,12 +37,11 @@ bool is_aggregate(const Tokens& tokens, std::size_t index) {
           tokens[index].key.ends_with("_agg") || tokens[index].key.starts_with("arg"));
 }
 
-/// What the queries with a `group by` select.
+/// What a query that aggregates selects.
 struct Groups {
   std::unordered_set<std::string_view> keys;
   std::unordered_set<std::string_view> totals;
   std::optional<Unit> period;  ///< The longest that a key is cut to.
-  bool exist = false;
 
   void add(const Tokens& tokens, Span item) {
     bool is_total = false;
@@ -53,37 +52,15 @@ struct Groups {
     }
     (is_total ? totals : keys).insert(tokens[item.last].lower);
     if (!is_total) period = std::max(period, unit);
-    exist = true;
   }
 };
 
-Groups find_groups(const Text& text, const std::function<bool(std::size_t)>& is_bound) {
-  const Tokens& tokens = text.tokens;
-  std::vector<bool> is_grouped(text.outline.queries.size());
-  for (std::size_t index = 0; index < tokens.size(); ++index) {
-    if (tokens[index].is("group") && tokens[index + 1].is("by") && !is_bound(index)) {
-      is_grouped[tokens[index].query] = true;
-    }
-  }
-  Groups groups;
-  for (std::size_t query = 0; query < is_grouped.size(); ++query) {
-    if (!is_grouped[query]) continue;
-    for (const Span item : text.outline.queries[query].items) groups.add(tokens, item);
-  }
-  return groups;
-}
-
-}  // namespace
-
-bool may_cut_group(const Text& text, bool is_off_key, const std::function<bool(std::size_t)>& is_bound) {
-  const Tokens& tokens = text.tokens;
-  const Groups groups = find_groups(text, is_bound);
-  if (!groups.exist || is_off_key) return groups.exist;
+/// `bound` lists the tokens that compute it.
+bool may_fall_inside(const Tokens& tokens, const Groups& groups, std::span<const std::size_t> bound) {
   bool starts_at_key = false;
   bool is_moved = false;
   std::optional<Unit> step;
-  for (std::size_t index = 0; index < tokens.size(); ++index) {
-    if (!is_bound(index)) continue;
+  for (const std::size_t index : bound) {
     const Token& token = tokens[index];
     if (token.is_name() && groups.totals.contains(token.lower)) return true;
     const bool is_key = token.is_name() && groups.keys.contains(token.lower) && tokens[index + 1].is(")");
@@ -97,6 +74,31 @@ bool may_cut_group(const Text& text, bool is_off_key, const std::function<bool(s
   const Unit moved_by = step.value_or(Unit::Day);
   const Unit period = groups.period.value_or(Unit::Day);
   return !starts_at_key || (is_moved && (moved_by < period || (period == Unit::Week && moved_by != period)));
+}
+
+}  // namespace
+
+bool may_cut_group(const Text& text, const std::vector<bool>& cut, bool is_off_key,
+                   const std::function<bool(std::size_t)>& is_bound) {
+  const Tokens& tokens = text.tokens;
+  std::vector<std::size_t> bound;
+  std::vector<bool> aggregates(text.outline.queries.size());
+  for (std::size_t index = 0; index < tokens.size(); ++index) {
+    const Token& token = tokens[index];
+    if (is_bound(index)) {
+      bound.push_back(index);
+    } else if ((token.is("group") && tokens[index + 1].is("by")) ||
+               (token.clause == Clause::Select && is_aggregate(tokens, index))) {
+      aggregates[token.query] = cut[token.query];
+    }
+  }
+  for (std::size_t query = 0; query < aggregates.size(); ++query) {
+    if (!aggregates[query]) continue;
+    Groups groups;
+    for (const Span item : text.outline.queries[query].items) groups.add(tokens, item);
+    if (is_off_key || may_fall_inside(tokens, groups, bound)) return true;
+  }
+  return false;
 }
 
 }  // namespace ods::sql

@@ -41,6 +41,8 @@ struct Outline {
   std::vector<std::size_t> tables;  ///< The tokens at which a table can stand, in order.
 
   [[nodiscard]] const Body& body_of(std::size_t query) const { return bodies[queries[query].body]; }
+  /// In a graph whose nodes are the queries, and then the bodies.
+  [[nodiscard]] std::size_t node_of(std::size_t body) const { return queries.size() + body; }
 };
 
 /// Follows just enough of SQL's grammar to give each token its query, clause and item.

@@ -55,9 +55,12 @@ void find_randomness(const Text& text, Reading& reading) {
     reading.computes_with_random |= !column || column->empty();
     if (column) reading.random_columns.emplace_back(*column);
   }
-  const ColumnFlow::Uses uses = flow.uses_of(reading.random_columns);
-  reading.computes_with_random |= uses.computes;
+  const auto origin =
+      text.setting.input_draws.empty() ? ColumnFlow::Origin::Text : ColumnFlow::Origin::Tables;
+  const ColumnFlow::Uses uses = flow.uses_of(reading.random_columns, origin);
+  reading.computes_with_random |= uses.computes || uses.may_be_unnamed;
   reading.random_columns.append_range(uses.new_names);
+  if (!uses.may_reach_result) reading.random_columns.clear();
 }
 
 }  // namespace ods::sql

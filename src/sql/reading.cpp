@@ -32,9 +32,9 @@ void add(Reading& sum, const Reading& more) {
   for (const auto list : kLists) {
     (sum.*list).append_range(more.*list);
   }
-  for (const auto flag :
-       {&Reading::reads_catalog, &Reading::moves_search_path, &Reading::writes_unseen, &Reading::is_random,
-        &Reading::computes_with_random, &Reading::has_stamp, &Reading::computes_with_input_stamp}) {
+  for (const auto flag : {&Reading::reads_catalog, &Reading::moves_search_path, &Reading::writes_unseen,
+                          &Reading::is_random, &Reading::computes_with_random, &Reading::has_stamp,
+                          &Reading::computes_with_input_stamp, &Reading::passes_input_stamps}) {
     sum.*flag |= more.*flag;
   }
   sum.self_use.add(more.self_use);
@@ -48,7 +48,7 @@ void SelfUse::add(const SelfUse& more) {
   bounded_columns.append_range(more.bounded_columns);
   for (const auto flag :
        {&SelfUse::skips_loaded_rows, &SelfUse::reloads_last_rows, &SelfUse::computes_with_them,
-        &SelfUse::limits_load, &SelfUse::has_window, &SelfUse::may_cut_group, &SelfUse::reads_earlier_rows}) {
+        &SelfUse::limits_load, &SelfUse::mixes_rows, &SelfUse::may_cut_group, &SelfUse::reads_earlier_rows}) {
     this->*flag |= more.*flag;
   }
 }

@@ -36,7 +36,7 @@ struct Setting {
   std::string_view self{};
   /// Columns of its inputs that hold stamps, in lower case.
   std::span<const std::string> input_stamps{};
-  /// Those that a random value fills anew whenever they are read.
+  /// Those that a random value fills anew on each run.
   std::span<const std::string> input_draws{};
   /// Whether a string literal holds the run's start time or id. It then counts as `now()` does.
   std::function<bool(std::string_view)> is_run_literal{};
@@ -47,14 +47,14 @@ struct Setting {
 
 /// How the SQL of an incremental model uses the rows that the model already has.
 struct SelfUse {
-  bool skips_loaded_rows = false;   ///< `x > (select … from self)`, `not in`, `not exists`, an anti-join.
+  bool skips_loaded_rows = false;   ///< `x > (select … from self)`, `not in`, `except`, an anti-join.
   bool reloads_last_rows = false;   ///< `x >= …`, or any of those that may let a loaded row through.
   bool computes_with_them = false;  ///< It reads `self` in any other way.
   bool limits_load = false;         ///< `limit`, `top`, `fetch`, a sample, or an upper bound from `self`.
-  bool has_window = false;          ///< One that makes its rows depend on which others are loaded with them.
-  bool may_cut_group = false;       ///< It aggregates, and its lower bound may fall inside a group.
+  bool mixes_rows = false;     ///< A row depends on which others are loaded, as in a window or an outer join.
+  bool may_cut_group = false;  ///< It aggregates, and its lower bound may fall inside a group.
   bool reads_earlier_rows = false;  ///< `from self where x < …`, as a running total does to carry on.
-  std::vector<std::string> bounded_columns;  ///< Each `x`, if it reloads. Empty for an expression.
+  std::vector<std::string> bounded_columns;  ///< Each `x`. Empty for an expression.
 
   void add(const SelfUse& more);
   [[nodiscard]] bool reads_itself() const {
@@ -87,13 +87,15 @@ struct Reading {
 
   Clock clock = Clock::None;  ///< Stamps aside.
   bool is_random = false;
-  std::vector<std::string> random_columns;  ///< Those made with a random value, in lower case.
-  bool computes_with_random = false;        ///< It uses one in any other way.
+  std::vector<std::string>
+      random_columns;                 ///< Those of its result that may hold a random value, in lower case.
+  bool computes_with_random = false;  ///< It uses one in any other way.
   /// A stamp is an instant that, at most cast, only fills a column which nothing computes with.
   bool has_stamp = false;
   /// The columns, in lower case, that its own stamps fill or that `input_stamps` are renamed to.
   std::vector<std::string> stamps;
   bool computes_with_input_stamp = false;
+  bool passes_input_stamps = false;  ///< One of them may be a column of its result.
 
   SelfUse self_use;
 };

@@ -2,25 +2,10 @@
 
 #include <unordered_map>
 
+#include "sql/spread.hpp"
+
 namespace ods::sql {
 namespace {
-
-using Edges = std::vector<std::vector<std::size_t>>;
-
-void spread(std::vector<bool>& marked, const Edges& edges) {
-  std::vector<std::size_t> pending;
-  for (std::size_t node = 0; node < marked.size(); ++node) {
-    if (marked[node]) pending.push_back(node);
-  }
-  while (!pending.empty()) {
-    const std::size_t node = pending.back();
-    pending.pop_back();
-    for (const std::size_t next : edges[node]) {
-      if (!marked[next]) pending.push_back(next);
-      marked[next] = true;
-    }
-  }
-}
 
 bool ends_with_parts(std::string_view name, std::string_view end) {
   return name.ends_with(end) && (name.size() == end.size() || name[name.size() - end.size() - 1] == '.');
@@ -64,22 +49,10 @@ bool SelfFlow::is_only_self(const Source& source) const {
 }
 
 void SelfFlow::trace_queries() {
-  const Outline& outline = text_.outline;
-  Edges readers(self_.size());
-  for (std::size_t query = 0; query < outline.queries.size(); ++query) {
-    readers[query].push_back(node_of(outline.queries[query].body));
-  }
-  for (std::size_t index = 0; index < outline.bodies.size(); ++index) {
-    const Body& body = outline.bodies[index];
-    if (body.place != Place::Cte && body.parent != kNone) readers[node_of(index)].push_back(body.parent);
-  }
   for (const Source& source : text_.sources) {
-    if (source.body != kNone) {
-      readers[node_of(source.body)].push_back(source.query);
-    } else {
-      (is_self(source) ? self_ : other_)[source.query] = true;
-    }
+    if (source.body == kNone) (is_self(source) ? self_ : other_)[source.query] = true;
   }
+  const Edges readers = readers_in(text_);
   spread(self_, readers);
   spread(other_, readers);
 }

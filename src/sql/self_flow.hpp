@@ -25,7 +25,7 @@ class SelfFlow {
  private:
   struct ValueGraph;
 
-  [[nodiscard]] std::size_t node_of(std::size_t body) const { return text_.outline.queries.size() + body; }
+  [[nodiscard]] std::size_t node_of(std::size_t body) const { return text_.outline.node_of(body); }
   [[nodiscard]] bool is_self(const Source& source) const;
   [[nodiscard]] bool holds_self(const Source& source) const;
   void trace_queries();

@@ -126,19 +126,22 @@ class SelfUseFinder {
     return flow_.reads_only_self(token.query) && text_.outline.body_of(token.query).place != Place::Statement;
   }
 
-  /// A null joins to nothing, so its row is loaded on every run.
-  void note_anti_join() { use_.skips_loaded_rows = use_.reloads_last_rows = true; }
+  /// A row that has a null, or is not stored as it is compared, matches nothing and is loaded on every run.
+  void note_anti_join() { has_anti_join_ = use_.skips_loaded_rows = use_.reloads_last_rows = true; }
 
   void judge_bounds() {
-    for (std::size_t index = 0; index < tokens_.size() && !use_.has_window; ++index) {
-      use_.has_window = starts_cut_window(tokens_, index, bounds_) && !is_in_lookup(tokens_[index]);
+    std::vector<bool> cut = find_cut(text_, bounds_);
+    use_.mixes_rows = misses_cut_rows(text_, bounds_, cut);
+    for (std::size_t index = 0; index < tokens_.size() && !use_.mixes_rows; ++index) {
+      use_.mixes_rows = starts_cut_window(tokens_, index, bounds_) && !is_in_lookup(tokens_[index]);
     }
     const bool may_trail = has_strict_sign_ && !stores_bounded_columns(text_, flow_, bounds_);
     use_.reloads_last_rows |=
-        may_trail || (use_.skips_loaded_rows && (use_.has_window || has_way_around(text_, bounds_)));
-    if (!use_.reloads_last_rows) return;
+        may_trail || (use_.skips_loaded_rows && (use_.mixes_rows || has_way_around(text_, bounds_)));
     use_.bounded_columns.assign(bounds_.columns.begin(), bounds_.columns.end());
-    use_.may_cut_group = may_cut_group(text_, may_trail, [this](std::size_t index) {
+    if (!use_.reloads_last_rows) return;
+    if (has_anti_join_) cut.assign(cut.size(), true);
+    use_.may_cut_group = may_cut_group(text_, cut, may_trail, [this](std::size_t index) {
       return in_bound_[index] > 0 || flow_.reads_only_self(tokens_[index].query);
     });
   }
@@ -252,14 +255,13 @@ class SelfUseFinder {
       const Query& query = text_.outline.queries[index];
       const Body& body = text_.outline.bodies[query.body];
       if (query.is_subtracted) {
-        use_.skips_loaded_rows = true;
+        note_anti_join();
       } else if (body.place != Place::Expression) {
         use_.computes_with_them |= body.place == Place::Statement || !flow_.body_reads_only_self(query.body);
       } else if (!flow_.reads_only_self(body.parent)) {
         const bool excludes = tokens_[body.open - 1].is_any({"in", "exists"}) &&
                               tokens_[body.open - 2].is("not") && tokens_[body.open].clause != Clause::Select;
-        use_.skips_loaded_rows |= excludes;
-        if (excludes && tokens_[body.open - 1].is("exists")) note_anti_join();
+        if (excludes) note_anti_join();
         use_.computes_with_them |= !excludes && in_bound_[body.open] == 0;
       }
     }
@@ -291,6 +293,7 @@ class SelfUseFinder {
   std::vector<int> in_bound_;          ///< For each token, how many lower bounds hold it.
   bool lookup_adjusts_ = false;        ///< A query on self alone does more than take a maximum.
   bool has_strict_sign_ = false;       ///< In a bound from self.
+  bool has_anti_join_ = false;
   LowerBounds bounds_;
   SelfUse use_;
 };

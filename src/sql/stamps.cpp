@@ -1,10 +1,11 @@
 #include "sql/stamps.hpp"
 
+#include <algorithm>
 #include <charconv>
-#include <unordered_set>
 
 #include "sql/casts.hpp"
 #include "sql/keywords.hpp"
+#include "sql/spread.hpp"
 
 namespace ods::sql {
 namespace {
@@ -17,7 +18,19 @@ bool is_null_test(const Tokens& tokens, std::size_t index) {
   return tokens[index].is("is") && tokens[index + (tokens[index + 1].is("not") ? 2 : 1)].is("null");
 }
 
+bool is_only_argument(const Tokens& tokens, Span value, std::initializer_list<std::string_view> functions) {
+  return tokens[value.first - 1].is("(") && tokens[value.last + 1].is(")") &&
+         tokens[value.first - 2].is_any(functions);
+}
+
 }  // namespace
+
+/// The parts of a text whose rows may hold one of the columns that are followed.
+struct ColumnFlow::Carriers {
+  std::vector<bool> nodes;    ///< As `Outline::node_of` numbers them.
+  std::vector<bool> by_star;  ///< The queries in which a star may stand for such a column.
+  std::vector<const Source*> sources{};
+};
 
 ColumnFlow::ColumnFlow(const Text& text)
     : text_(text),
@@ -153,7 +166,15 @@ bool ColumnFlow::only_names_column(std::size_t index) const {
          alias_of(tokens_, items[token.position]) == index;
 }
 
-ColumnFlow::Uses ColumnFlow::uses_of(std::span<const std::string> columns) const {
+/// Whether it only matters that the value is there.
+bool ColumnFlow::is_unaffected_by_value(Span value) const {
+  const Token& before = tokens_[value.first - 1];
+  const bool stands_alone = before.kind != Kind::Symbol || before.is_any({"(", ","});
+  return (stands_alone && is_null_test(tokens_, value.last + 1)) ||
+         is_only_argument(tokens_, value, {"count"});
+}
+
+ColumnFlow::Uses ColumnFlow::uses_of(std::span<const std::string> columns, Origin origin) const {
   Uses uses;
   std::unordered_set<std::string_view> seen(columns.begin(), columns.end());
   std::vector<std::string_view> pending(seen.begin(), seen.end());
@@ -163,10 +184,10 @@ ColumnFlow::Uses ColumnFlow::uses_of(std::span<const std::string> columns) const
     if (mentions == mentions_.end()) continue;
     for (const std::size_t index : mentions->second) {
       if (only_names_column(index)) continue;
-      const Converted value = with_conversions(tokens_, {tokens_.name_start(index), index});
-      const bool stands_alone = tokens_[value.span.first - 1].kind != Kind::Symbol ||
-                                tokens_[value.span.first - 1].is_any({"(", ","});
-      if (stands_alone && is_null_test(tokens_, value.span.last + 1)) continue;
+      Converted value = with_conversions(tokens_, {tokens_.name_start(index), index});
+      if (is_unaffected_by_value(value.span)) continue;
+      if (is_only_argument(tokens_, value.span, {"max", "min"}))
+        value.span = {value.span.first - 2, value.span.last + 1};
       const auto column = value.is_cut ? std::nullopt : column_filled_by(value.span, Value::Varying);
       uses.computes |= !column;
       uses.casts_to_date |= value.is_date;
@@ -175,7 +196,50 @@ ColumnFlow::Uses ColumnFlow::uses_of(std::span<const std::string> columns) const
       uses.new_names.emplace_back(*column);
     }
   }
+  const Carriers carriers = carriers_of(seen, origin);
+  uses.may_be_unnamed = uses_unnamed_columns(carriers);
+  uses.may_reach_result = uses.may_be_unnamed || may_reach_result(carriers);
   return uses;
+}
+
+ColumnFlow::Carriers ColumnFlow::carriers_of(const std::unordered_set<std::string_view>& columns,
+                                             Origin origin) const {
+  const Outline& outline = text_.outline;
+  const auto names_columns = [&](std::size_t node) {
+    return node < first_star_.size() && first_star_[node] == kNone && outline.queries[node].select != kNone;
+  };
+  Edges readers = readers_in(text_);
+  for (std::vector<std::size_t>& of_node : readers) std::erase_if(of_node, names_columns);
+
+  Carriers carriers{std::vector<bool>(readers.size()), std::vector<bool>(outline.queries.size())};
+  for (std::size_t query = 0; query < outline.queries.size(); ++query) {
+    carriers.nodes[query] = std::ranges::any_of(
+        outline.queries[query].items, [&](Span item) { return columns.contains(tokens_[item.last].lower); });
+  }
+  for (const Source& source : text_.sources) {
+    if (origin == Origin::Tables && source.body == kNone && !names_columns(source.query))
+      carriers.nodes[source.query] = true;
+  }
+  spread(carriers.nodes, readers);
+
+  for (const Source& source : text_.sources) {
+    // A table function may be given a query of the text.
+    const bool is_table_of_input = origin == Origin::Tables || source.name.empty();
+    if (!(source.body == kNone ? is_table_of_input : carriers.nodes[outline.node_of(source.body)])) continue;
+    carriers.by_star[source.query] = true;
+    carriers.sources.push_back(&source);
+  }
+  return carriers;
+}
+
+bool ColumnFlow::may_reach_result(const Carriers& carriers) const {
+  bool has_select = false;
+  for (std::size_t query = 0; query < first_star_.size(); ++query) {
+    if (text_.outline.body_of(query).place != Place::Statement) continue;
+    if (carriers.nodes[query] || (carriers.by_star[query] && first_star_[query] != kNone)) return true;
+    has_select |= text_.outline.queries[query].select != kNone;
+  }
+  return !has_select;
 }
 
 bool ColumnFlow::moves_by_position(std::size_t query) const {
@@ -187,14 +251,14 @@ bool ColumnFlow::moves_by_position(std::size_t query) const {
          insert_columns_[index] != kNone || (body.first_query != query && body.matches_by_position);
 }
 
-bool ColumnFlow::uses_unnamed_columns() const {
+bool ColumnFlow::uses_unnamed_columns(const Carriers& carriers) const {
   for (std::size_t query = 0; query < first_star_.size(); ++query) {
-    if (moves_by_position(query)) return true;
+    if (carriers.by_star[query] && moves_by_position(query)) return true;
   }
   std::unordered_set<std::string_view> rows;
-  for (const Source& source : text_.sources) {
-    const bool has_columns = source.body != kNone || !source.name.empty();
-    if (has_columns) rows.insert(source.alias);
+  for (const Source* source : carriers.sources) {
+    const bool has_columns = source->body != kNone || !source->name.empty();
+    if (has_columns) rows.insert(source->alias);
   }
   for (std::size_t index = 0; index < tokens_.size(); ++index) {
     const Token& token = tokens_[index];
@@ -207,8 +271,12 @@ bool ColumnFlow::uses_unnamed_columns() const {
     const bool renames_table = token.role == Role::Alias && next.is("(") &&
                                tokens_[index - (before.is("as") ? 2 : 1)].role == Role::Table;
     const bool is_numbered = (token.is("#") && next.kind == Kind::Number) || token.key.starts_with('$');
-    if ((is_star(tokens_, index) && is_argument && !is_counted) || is_row || renames_table || is_numbered ||
-        token.is_any({"natural", "pivot", "unpivot"}) || (token.is("columns") && next.is("("))) {
+    // `t.*` may name a table of an outer query.
+    const bool moves_row =
+        before.is(".") && rows.contains(tokens_[index - 2].lower) && moves_by_position(token.query);
+    if ((is_star(tokens_, index) && ((is_argument && !is_counted) || moves_row)) || is_row || renames_table ||
+        is_numbered || token.is_any({"natural", "pivot", "unpivot"}) ||
+        (token.is("columns") && next.is("("))) {
       return true;
     }
   }

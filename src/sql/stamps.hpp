@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "sql/passes.hpp"
@@ -26,19 +27,28 @@ class ColumnFlow {
     std::vector<std::string> new_names{};
     bool computes = false;
     bool casts_to_date = false;
+    bool may_be_unnamed = false;  ///< They may be used by position, or as part of a whole row.
+    bool may_reach_result = false;
   };
 
-  [[nodiscard]] Uses uses_of(std::span<const std::string> columns) const;
+  /// Whether the tables that the text reads may hold the columns, or only its own queries.
+  enum class Origin : std::uint8_t { Tables, Text };
 
-  /// Whether columns can be used without being named: by position, or as part of a whole row.
-  [[nodiscard]] bool uses_unnamed_columns() const;
+  [[nodiscard]] Uses uses_of(std::span<const std::string> columns, Origin origin) const;
 
  private:
+  struct Carriers;
+
   void note_position_key(std::size_t index);
   [[nodiscard]] std::optional<std::string_view> column_of_item(Span span, Value value) const;
   [[nodiscard]] std::optional<std::string_view> column_at(const Body& body, std::size_t position) const;
   [[nodiscard]] std::string_view listed_column(std::size_t bracket, std::size_t position) const;
   [[nodiscard]] bool only_names_column(std::size_t index) const;
+  [[nodiscard]] bool is_unaffected_by_value(Span value) const;
+  [[nodiscard]] Carriers carriers_of(const std::unordered_set<std::string_view>& columns,
+                                     Origin origin) const;
+  [[nodiscard]] bool may_reach_result(const Carriers& carriers) const;
+  [[nodiscard]] bool uses_unnamed_columns(const Carriers& carriers) const;
   [[nodiscard]] bool moves_by_position(std::size_t query) const;
 
   const Text& text_;

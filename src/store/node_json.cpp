@@ -48,10 +48,10 @@ void write_key(json::Writer& out, const gate::Key& key) {
 
 gate::Footprint read_footprint(Value stored) {
   const auto [reads, writes, resets, adds_to, functions, unseen, writes_unseen, clock, random, draws,
-              computes_with_draws, keys_on_draws, stamp, computes, stamps, follows, repeats] =
+              computes_with_draws, has_kept_draws, keys_on_draws, stamp, computes, stamps, follows, repeats] =
       require_object(stored, "footprint")
           .pick("reads", "writes", "resets", "adds_to", "functions", "unseen", "writes_unseen", "clock",
-                "is_random", "draws", "computes_with_draws", "keys_on_draws", "has_stamp",
+                "is_random", "draws", "computes_with_draws", "has_kept_draws", "keys_on_draws", "has_stamp",
                 "computes_with_stamp", "stamps", "follows_data", "repeats");
   const auto known_clock = spelled(kClocks, clock.text());
   if (!known_clock) throw_malformed("clock");
@@ -64,7 +64,7 @@ gate::Footprint read_footprint(Value stored) {
           .writes_unseen = writes_unseen.is_true(),
           .clock = *known_clock,
           .is_random = random.is_true(),
-          .draws = {read_texts(draws, "draws"), computes_with_draws.is_true()},
+          .draws = {read_texts(draws, "draws"), computes_with_draws.is_true(), has_kept_draws.is_true()},
           .keys_on_draws = keys_on_draws.is_true(),
           .has_stamp = stamp.is_true(),
           .computes_with_stamp = computes.is_true(),
@@ -85,6 +85,7 @@ void write_footprint(json::Writer& out, const gate::Footprint& footprint) {
   write_if_true(out, "is_random", footprint.is_random);
   write_if_any(out, "draws", footprint.draws.columns);
   write_if_true(out, "computes_with_draws", footprint.draws.are_computed_with);
+  write_if_true(out, "has_kept_draws", footprint.draws.has_kept);
   write_if_true(out, "keys_on_draws", footprint.keys_on_draws);
   write_if_true(out, "has_stamp", footprint.has_stamp);
   write_if_true(out, "computes_with_stamp", footprint.computes_with_stamp);

@@ -78,10 +78,10 @@ class Steps {
     Texts items;
     for (const std::string& key : probes) {
       const gate::Probe& probe = request_.probes.at(key);
-      std::string item =
-          list({literal(key), literal(probe.sql), literal(probe.this_expression),
-                probe.digest_without ? literals(*probe.digest_without) : "null", literals(probe.key_words),
-                probe.seeks_repeats ? "true" : "false", literal(probe.valid_to)});
+      std::string item = list({literal(key), literal(probe.sql), literal(probe.this_expression),
+                               probe.digest_without ? literals(*probe.digest_without) : "null",
+                               literals(probe.key_words), probe.seeks_repeats ? "true" : "false",
+                               literal(probe.valid_to), probe.digests_listed ? "true" : "false"});
       if (take_room(item.size() + 1)) items.push_back(std::move(item));
     }
     if (!items.empty()) add("probe", items);

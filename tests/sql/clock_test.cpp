@@ -45,12 +45,12 @@ TEST_CASE("the date is told from the instant") {
               {"select CURRENT_DATE as d", "select x::date - current_date", "select {'a':current_date}",
                "select timestamp 'today'", "select now()::date as d", "select cast(now()::timestamp as date)",
                "select date_trunc('month', now())", "select extract(year from now())",
-               "delete from t where ends < current_date"});
+               "delete from t where ends < current_date", "select age(a) as b"});
   check_clock(Clock::Instant,
               {"select now ()", "select getdate()", "select 'now'::timestamp", "select pg_catalog.now()",
                "select date_trunc('hour', now()) as h", "select (now() at time zone 'UTC')::date as d",
                "select (now() - interval 3 hour)::date as d", "select current_date('UTC')",
-               "select age(a) as b", "select unix_timestamp() as b", "select 1 where ts > 'RUN'",
+               "select unix_timestamp() as b", "select 1 where ts > 'RUN'",
                "select date(now(), 'Asia/Tokyo') as d", "select cast('RUN' as date) as d"});
 }
 
@@ -96,18 +96,32 @@ TEST_CASE("an instant that anything could compute with is no stamp") {
 TEST_CASE("the stamps of inputs get the same test") {
   for (const std::string sql :
        {"select * from t", "select count(*) from t", "select t.s, a from t order by a",
-        "select * exclude (s) from t", "select a from t where s is null"}) {
+        "select * exclude (s) from t", "select a from t where s is null", "select count(s) from t",
+        "select max(s) as r from t", "with x as (select a from t) select * from x union all select * from x",
+        "with a as (select 1 as a from t) select a from a"}) {
     CAPTURE(sql);
     CHECK_FALSE(read_duckdb(sql, {"s"}).computes_with_input_stamp);
   }
   for (const std::string sql :
        {"select max(s) from t", "select s from t order by 1 limit 1", "select 1 from t join u using (s)",
         "select s as r from t where r > x", "select hash(t.*) from t", "from t natural join u",
-        "select * from t except select * from u", "select year(s) as y from t"}) {
+        "select * from t except select * from u", "select year(s) as y from t", "select s::date as d from t",
+        "with x as (select s from t) select a from u union all select * from x",
+        "select l.x from t, lateral (select t.*) l(x)"}) {
     CAPTURE(sql);
     CHECK(read_duckdb(sql, {"s"}).computes_with_input_stamp);
   }
   CHECK(read_duckdb("select s as r from t", {"s"}).stamps == Names{"r"});
+}
+
+TEST_CASE("an input's stamp is passed on by its name or by a star") {
+  const auto passes = [](std::string_view sql) { return read_duckdb(sql, {"s"}).passes_input_stamps; };
+  CHECK(passes("with x as (select t.* from t) select * from x"));
+  CHECK(passes("with x as (select s as r from t) select r from x"));
+  CHECK(passes("from t"));
+  CHECK(passes("(select * from t) union all by name (select * from u)"));
+  CHECK_FALSE(passes("with x as (select * from t) select a from x"));
+  CHECK_FALSE(passes("with x as (select a from t where s is null) select * from x"));
 }
 
 }  // namespace

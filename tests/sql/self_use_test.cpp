@@ -22,14 +22,14 @@ TEST_CASE("a lower bound from self skips or reloads rows") {
             {"select * from a where ts > (select max(ts) from d.s.m)", "skips"},
             {"select * from a where (select coalesce(max(id), -1) as id from s.m) < id and v < 3", "skips"},
             {"select * from a where ts > (select ts from s.m order by ts desc limit 1)", "skips"},
-            {"select * from a where id not in (select id from s.m)", "skips"},
+            {"select * from a where id not in (select id from s.m)", "skips reloads"},
             {"select * from a where not exists (select 1 from s.m where m.id = a.id and m.ts >= a.ts)",
              "skips reloads"},
             {"select a.* from a left join s.m t on t.id = a.id where t.id is null", "skips reloads"},
             {"with w as (select max(ts) as hi from s.m) select a.* from a, w where ts > hi", "skips"},
             {"with w as (select max(ts) as hi from s.m) select * from a where ts > (select hi from w)",
              "skips"},
-            {"select * from a except select * from s.m", "skips"},
+            {"select * from a except select * from s.m", "skips reloads"},
             {"select * from a where ts >= (select max(ts) from s.m)", "reloads"},
             {"select * from a where ts > (select max(ts) - interval 3 day from s.m)", "reloads"},
             {"select * from a where ts > (select max(ts) from s.m) - 3", "reloads"},
@@ -46,6 +46,8 @@ TEST_CASE("a strict bound skips every loaded row only if the model stores the bo
             {"with a as (select raw::timestamp as ts from b) select *" + late, "skips"},
             {"select *" + late + " qualify row_number() over (partition by id order by a.ts desc) = 1",
              "skips"},
+            {"select b.ts from a join b using (id) where a.ts > (select max(ts) from s.m)", "skips reloads"},
+            {"select b.* from a join b using (id) where a.ts > (select max(ts) from s.m)", "skips reloads"},
             {"select ts::date as ts" + late, "skips reloads"},
             {"select * replace (created as ts)" + late, "skips reloads"},
             {"select min(ts) ts from (select *" + late + ")", "skips reloads"},
@@ -78,6 +80,29 @@ TEST_CASE("a lookback keeps groups whole only if it starts at a key and moves by
   CHECK(read("select ts::date as d, count(*) from a where ts > (select max(d) from s.m) group by 1",
              dialect_of("duckdb"), {.self = "d.s.m"})
             .self_use.may_cut_group);
+}
+
+TEST_CASE("a row depends on the others where a join, a subquery or a total looks for those below the bound") {
+  const auto mixes = [](const std::string& sql) {
+    CAPTURE(sql);
+    const SelfUse use = read("with e as (select * from a where ts >= (select max(ts) from s.m)) " + sql,
+                             dialect_of("duckdb"), {.self = "s.m"})
+                            .self_use;
+    return use.mixes_rows || use.may_cut_group;
+  };
+  CHECK_FALSE(mixes("select * from e left join b using (id)"));
+  CHECK_FALSE(mixes("select * from b join e using (id)"));
+  CHECK_FALSE(mixes("select * from b where id in (select id from e)"));
+  CHECK_FALSE(mixes("select * from e join (select id, sum(v) as v from b group by 1) t using (id)"));
+  CHECK_FALSE(mixes("select ts, count(*) as n from e group by 1"));
+  CHECK(mixes("select * from b left outer join e using (id)"));
+  CHECK(mixes("select * from e full join b using (id)"));
+  CHECK(mixes("select * from b where id not in (select id from e)"));
+  CHECK(mixes("select * from b except select * from e"));
+  CHECK(mixes("select v / (select sum(v) from e) from e"));
+  CHECK(mixes("select * from e, (select sum(v) as total from e) t"));
+  CHECK(mixes(
+      "select ts, count(*) from e join (select id, min(v) as v from e group by 1) f using (id) group by 1"));
 }
 
 TEST_CASE("any other use of self computes with it") {

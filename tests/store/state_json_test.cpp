@@ -25,7 +25,7 @@ gate::State busy_state() {
                          .writes_unseen = true,
                          .clock = sql::Clock::Date,
                          .is_random = true,
-                         .draws = {{"key"}, true},
+                         .draws = {{"key"}, true, true},
                          .keys_on_draws = true,
                          .has_stamp = true,
                          .computes_with_stamp = true,

@@ -92,6 +92,7 @@ def test_build_reuse_and_dry_run(version, tmp_path, request):
 def test_v2_can_look_for_a_null_key(tmp_path):
     project = Project(tmp_path / "project", V2)
     project.edit_total("materialized='table'", "materialized='incremental', unique_key='total'")
+    project.edit_total(" as total", " as total, now() as stamp")
     project.sql("create schema raw; create table raw.orders as select 10 as v")
     project.build()
     assert project.build().built == set()

@@ -61,6 +61,7 @@ void FootprintBuilder::add_effects(const sql::Reading& reading) {
   own_rows.is_changed_by_hooks = true;
   footprint.has_stamp |= reading.has_stamp;
   footprint.stamps.append_range(reading.stamps);
+  footprint.draws.add({reading.random_columns, reading.computes_with_random});
 }
 
 void FootprintBuilder::add_statement(const sql::Reading& reading, bool precedes_build) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/materialization.hpp"
+#include "core/sorted.hpp"
 #include "core/text.hpp"
 #include "dbt/code/compiled_sql.hpp"
 #include "dbt/code/skeleton.hpp"
@@ -43,11 +44,11 @@ void judge_stamps(FootprintBuilder& builder, const Node& node, const NodeText& t
   if (footprint.has_stamp && (keeps_stamps || std::ranges::any_of(footprint.stamps, is_key))) {
     footprint.clock = sql::Clock::Instant;
   }
+  const bool has_input_stamps = !input_stamps.empty() && builder.may_pass_stamps && !node.is_test();
+  if (has_input_stamps) footprint.stamps.append_range(input_stamps);
   footprint.computes_with_stamp |=
-      !input_stamps.empty() && (keeps_stamps || std::ranges::any_of(input_stamps, is_key));
-  if (!node.is_test()) {
-    footprint.stamps.append_range(input_stamps);
-  }
+      has_input_stamps && (keeps_stamps || std::ranges::any_of(footprint.stamps, is_key));
+  sort_without_repeats(footprint.stamps);
 }
 
 /// Where chance tells one row from another, each run adds rows.
@@ -55,7 +56,8 @@ void judge_draws(FootprintBuilder& builder, const Node& node, const Recipe& reci
                  const gate::Draws& above) {
   gate::Footprint& footprint = builder.footprint;
   gate::Draws& draws = footprint.draws;
-  draws.add(above);
+  const bool may_match_kept = draws.are_computed_with && above.has_kept;
+  draws.add({{}, above.are_computed_with, above.has_kept});
 
   const bool accumulates = storage_of(node) == Storage::Accumulating && !recipe.batch;
   const bool offers_rows_again = builder.own_rows.use.offers_rows_again();
@@ -64,10 +66,12 @@ void judge_draws(FootprintBuilder& builder, const Node& node, const Recipe& reci
   };
   builder.own_rows.has_random_key = accumulates && offers_rows_again &&
                                     (draws.are_computed_with || std::ranges::any_of(draws.columns, is_key));
-  footprint.keys_on_draws = builder.own_rows.has_random_key && !above.empty();
+  footprint.keys_on_draws = (builder.own_rows.has_random_key || may_match_kept) && !above.empty();
   // A row that is loaded only once keeps its values.
-  if (node.is_test() || node.type == ResourceType::Snapshot || (accumulates && !offers_rows_again))
-    draws = {};
+  if (node.type == ResourceType::Snapshot || (accumulates && !offers_rows_again)) {
+    draws = {.has_kept = draws.has_kept || !draws.empty()};
+  }
+  if (node.is_test()) draws = {};
 }
 
 /// Whether the build after a first one runs more than a filter that is known to be harmless.
@@ -242,6 +246,7 @@ bool Footprints::add_compiled(FootprintBuilder& builder, NodeIndex node, const s
   if (reading.reads_catalog && footprint.unseen.empty()) footprint.unseen = "the catalog";
   footprint.has_stamp = reading.has_stamp;
   footprint.stamps = reading.stamps;
+  builder.may_pass_stamps = reading.passes_input_stamps;
   builder.own_rows.use = reading.self_use;
   footprint.draws = {reading.random_columns, reading.computes_with_random};
   // It was printed, but not into a literal of the SQL, so Jinja or a name has used it.
@@ -266,6 +271,7 @@ void Footprints::add_to_result(gate::NodeResult& result, NodeIndex node, const R
                              .input_stamps = above.stamps,
                              .input_draws = above.draws.columns,
                              .literals_may_come_from_self = effects.has(Effect::RunsStatements)};
+  footprint.draws.columns = above.draws.columns;  // Unless its SQL shows what becomes of them.
   bool saw_run_literal = false;
   if (compiled != nullptr && !ran.is_python) {
     saw_run_literal = add_compiled(builder, node, *compiled, setting, records.manifest.project.artifact);
@@ -292,7 +298,12 @@ void Footprints::add_to_result(gate::NodeResult& result, NodeIndex node, const R
     if (is_full_refresh || is_afresh) {
       builder.own_rows.runs_other_code_next =
           takes_other_branch(builder.own_rows.use, skeleton, templates_.reach(node));
-      footprint.computes_with_stamp |= branches.computes_with_input_stamp;
+      const bool has_unknown_bound =
+          std::ranges::any_of(branches.self_use.bounded_columns,
+                              [](const std::string& column) { return column.contains(sql::kUnrendered); });
+      footprint.computes_with_stamp |=
+          branches.computes_with_input_stamp || (has_unknown_bound && !above.stamps.empty());
+      footprint.draws.are_computed_with |= branches.computes_with_random;
     }
   }
   judge_draws(builder, ran, *text.recipe, above.draws);
@@ -307,6 +318,7 @@ void Footprints::add_to_result(gate::NodeResult& result, NodeIndex node, const R
   result.looks_itself_up =
       effects.looks_itself_up() || templates_.reach(node).hooks.effects.looks_itself_up();
   result.key_faults = faults_that_matter(ran, text, builder.own_rows.use);
+  result.bounded_columns = builder.own_rows.use.bounded_columns;
   result.reads_back = builder.reads_back();
   result.clears.assign_range(builder.clears);
   result.footprint = std::move(builder).finish();
@@ -340,7 +352,7 @@ void Footprints::complete(gate::Run& run, const RunRecords& records, const gate:
     } else if (const gate::Build* last = gate::last_build(recorded, ran)) {
       footprint = &*last->footprint;
     }
-    if (footprint != nullptr) own.insert_range(footprint->stamps);
+    if (footprint != nullptr) own = {footprint->stamps.begin(), footprint->stamps.end()};
     draws[node] = footprint != nullptr ? footprint->draws : std::move(above.draws);
   }
 }

@@ -120,6 +120,7 @@ class CauseFinder {
       add(index, Cause::UnseenInput, reading.unseen);
     }
     if (reading.unseen.empty() && reading.reads_catalog) add(index, Cause::UnseenInput, "the catalog");
+    if (text.compiled && !reading.passes_input_stamps) stamps.clear();
     stamps.append_range(reading.stamps);
   }
 

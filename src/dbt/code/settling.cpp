@@ -21,7 +21,7 @@ bool may_increment_again(const Node& node, const NodeText& text, const sql::Self
     // One that computes from the rows before those that it reloads is written to give what a full build
     // would.
     if (use.computes_with_them) return !use.reads_earlier_rows;
-    return use.has_window || use.may_cut_group;
+    return use.mixes_rows || use.may_cut_group;
   }
   return !use.skips_loaded_rows && use.computes_with_them;
 }
