@@ -142,9 +142,10 @@ bool Aftermath::stores_in_other_type(NodeIndex node, std::span<const std::string
     return column != seen->columns.end() ? std::string_view(column->type) : "";
   };
   return std::ranges::any_of(columns, [&](const std::string& name) {
+    const std::string_view stored = type_in(node, name);
     return std::ranges::any_of(facts_.project.nodes[node].parents, [&](NodeIndex parent) {
       const std::string_view given = type_in(parent, name);
-      return !given.empty() && given != type_in(node, name);
+      return !given.empty() && !stored.empty() && given != stored;
     });
   });
 }

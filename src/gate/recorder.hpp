@@ -17,7 +17,7 @@ struct NodeResult {
   Footprint footprint{};
   bool looks_itself_up = false;  ///< Its Jinja may act on whether its relation exists, or on its columns.
   KeyFaults key_faults = KeyFaults::None;      ///< Those with which its next run would change its rows again.
-  std::vector<std::string> bounded_columns{};  ///< Those by which it keeps to late rows.
+  std::vector<std::string> bounded_columns{};  ///< Those by which it skips every row that it has loaded.
   std::vector<std::string> reads_back{};       ///< The tables that it reads and that its hooks write to.
   std::vector<std::string> clears{};           ///< Those that its hooks empty, or rid of its own rows.
 

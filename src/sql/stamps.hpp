@@ -37,7 +37,12 @@ class ColumnFlow {
   [[nodiscard]] Uses uses_of(std::span<const std::string> columns, Origin origin) const;
 
  private:
-  struct Carriers;
+  /// The parts of a text whose rows may hold one of the columns that are followed.
+  struct Carriers {
+    std::vector<bool> nodes;    ///< As `Outline::node_of` numbers them.
+    std::vector<bool> by_star;  ///< The queries in which a star may stand for such a column.
+    std::vector<const Source*> sources{};
+  };
 
   void note_position_key(std::size_t index);
   [[nodiscard]] std::optional<std::string_view> column_of_item(Span span, Value value) const;

@@ -93,6 +93,7 @@ def test_v2_can_look_for_a_null_key(tmp_path):
     project = Project(tmp_path / "project", V2)
     project.edit_total("materialized='table'", "materialized='incremental', unique_key='total'")
     project.edit_total(" as total", " as total, now() as stamp")
+    (project.folder / "tests/positive.sql").unlink()
     project.sql("create schema raw; create table raw.orders as select 10 as v")
     project.build()
     assert project.build().built == set()

@@ -65,9 +65,8 @@
   files:
     models/@m.sql: >
       {{ config(materialized='incremental', unique_key='id') }}
-      select id, v, ts, current_timestamp as stamp from {{ source('raw', '@a') }}
-      {% if is_incremental() %} where ts >= (select max(ts) from {{ this }}) {% endif %} qualify row_number()
-      over (partition by id order by v desc) = 1
+      select distinct on (id) id, v, ts, current_timestamp as stamp from {{ source('raw', '@a') }}
+      {% if is_incremental() %} where ts >= (select max(ts) from {{ this }}) {% endif %} order by id, v desc
   steps: [{}, {}, {only: []}]
 
 - name: nkeysin
