@@ -77,8 +77,9 @@ std::string_view kind_of_join(const Tokens& tokens, const Source& source) {
 void LowerBounds::add(const Tokens& tokens, std::size_t sign, Span bounded) {
   columns.insert(plain_column(tokens, bounded));
   queries.insert(tokens[sign].query);
-  if (!plain_column(tokens, bounded).empty() && bounded.first != bounded.last)
+  if (!plain_column(tokens, bounded).empty() && bounded.first != bounded.last) {
     qualified.push_back(bounded.last);
+  }
   first_sign = std::min(first_sign, sign);
   is_in_join |= tokens[sign].clause == Clause::On;
 }
@@ -138,8 +139,9 @@ bool misses_cut_rows(const Text& text, const LowerBounds& bounds, const std::vec
                               tokens[body.open - 1].is_any({"in", "exists"}) &&
                               !tokens[body.open - 2].is("not");
     if (cut[query] &&
-        (outline.queries[query].is_subtracted || (body.place == Place::Expression && !only_filters)))
+        (outline.queries[query].is_subtracted || (body.place == Place::Expression && !only_filters))) {
       return true;
+    }
   }
   return false;
 }

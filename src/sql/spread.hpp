@@ -34,8 +34,9 @@ inline Edges readers_in(const Text& text) {
   }
   for (std::size_t index = 0; index < outline.bodies.size(); ++index) {
     const Body& body = outline.bodies[index];
-    if (body.place != Place::Cte && body.parent != kNone)
+    if (body.place != Place::Cte && body.parent != kNone) {
       readers[outline.node_of(index)].push_back(body.parent);
+    }
   }
   for (const Source& source : text.sources) {
     if (source.body != kNone) readers[outline.node_of(source.body)].push_back(source.query);

@@ -305,7 +305,7 @@ void Footprints::complete(gate::Run& run, const RunRecords& records, const gate:
       footprint = &*last->footprint;
     }
     if (footprint != nullptr) own = {footprint->stamps.begin(), footprint->stamps.end()};
-    draws[node] = footprint != nullptr ? footprint->draws : std::move(above.draws);
+    draws[node] = footprint != nullptr ? footprint->draws : above.draws;
   }
 }
 
