@@ -46,9 +46,7 @@ Names find_wiped(const Run& run, const Catalog& catalog) {
 Aftermath::Aftermath(const Environment& environment, const Facts& before, const Run& run,
                      const Evidence& after)
     : facts_(before), run_(run), facts_after_{before.project, before.code, after, {run.finished_at}} {
-  if (before.evidence.survey) {
-    before_.emplace(*before.evidence.survey, before.project, before.code, environment);
-  }
+  if (before.evidence.survey) before_.emplace(before, environment);
   if (after.survey) after_.emplace(facts_after_, environment, nothing_);
   if (!before_ || !after_) return;
   new_words_ = find_new_words(before.code, *after.survey);
@@ -111,11 +109,13 @@ std::vector<std::string> Aftermath::added_to(const Names& written, const Names& 
                                              const NodeResult& result) {
   const Catalog& catalog = *after_->catalog();
   const Names cleared = full_names(catalog, result.clears);
+  const Names renewed = full_names(catalog, result.renews);
   const auto is_added_to = [&](const std::string& name) {
     // A node's table changes with its own builds too, so nothing would show that edits to it have settled.
     if (edited.contains(name) && catalog.is_built_here(name)) return false;
-    return !name.ends_with(kCall) && !cleared.contains(name) && !wiped_.contains(name) &&
-           has_changed_table(name);
+    const bool comes_out_the_same =
+        (cleared.contains(name) || wiped_.contains(name)) && !renewed.contains(name);
+    return !name.ends_with(kCall) && !comes_out_the_same && has_changed_table(name);
   };
   return written | std::views::filter(is_added_to) | std::ranges::to<std::vector>();
 }

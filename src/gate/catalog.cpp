@@ -10,18 +10,36 @@
 #include "gate/names.hpp"
 
 namespace ods::gate {
+namespace {
 
-Catalog::Catalog(const Survey& survey, const Project& project, const Codebase& code,
-                 const Environment& recorded)
-    : survey_(survey),
-      code_(code),
+const Survey& survey_or_nothing(const Evidence& evidence) {
+  static const Survey nothing;
+  return evidence.survey ? *evidence.survey : nothing;
+}
+
+}  // namespace
+
+Catalog::Catalog(const Facts& facts, const Environment& recorded)
+    : survey_(survey_or_nothing(facts.evidence)),
+      code_(facts.code),
       recorded_(recorded),
-      database_(survey.date.empty() ? recorded.database.value_or(code.usual_database) : survey.database),
-      search_path_(survey.date.empty() ? recorded.search_path : survey.search_path) {
-  for (NodeIndex index = 0; index < project.nodes.size(); ++index) {
-    const std::string& relation = code.nodes[index].traits->relation;
-    if (!relation.empty() && is_gated(project.nodes[index])) built_here_.insert(relation);
+      database_(survey_.date.empty() ? recorded.database.value_or(code_.usual_database) : survey_.database),
+      search_path_(survey_.date.empty() ? recorded.search_path : survey_.search_path) {
+  for (NodeIndex index = 0; index < facts.project.nodes.size(); ++index) {
+    const std::string& relation = code_.nodes[index].traits->relation;
+    if (!relation.empty() && is_gated(facts.project.nodes[index])) builders_.emplace(relation, index);
   }
+}
+
+std::optional<NodeIndex> Catalog::builder_of(std::string_view relation) const {
+  const NodeIndex* builder = find_in(builders_, relation);
+  return builder != nullptr ? std::optional(*builder) : std::nullopt;
+}
+
+std::span<const std::string> Catalog::named_by(std::string_view name) const {
+  const InputState* known = find_in(notes_, name);
+  if (known == nullptr) known = last_known(name);
+  return known != nullptr ? std::span(known->reads) : std::span<const std::string>();
 }
 
 std::vector<std::string> Catalog::candidates(std::string_view name, std::string_view home) const {

@@ -12,10 +12,15 @@ namespace ods::gate {
 /// cover, so asking an empty survey everything gives the request for a full one.
 class Catalog {
  public:
-  Catalog(const Survey& survey, const Project& project, const Codebase& code, const Environment& recorded);
+  /// Without a survey it knows only what names stand for.
+  Catalog(const Facts& facts, const Environment& recorded);
 
   [[nodiscard]] const Survey& survey() const { return survey_; }
-  [[nodiscard]] bool is_built_here(std::string_view relation) const { return built_here_.contains(relation); }
+  [[nodiscard]] bool is_built_here(std::string_view relation) const { return builders_.contains(relation); }
+  [[nodiscard]] std::optional<NodeIndex> builder_of(std::string_view relation) const;
+
+  /// What a view or function named when it was last measured.
+  [[nodiscard]] std::span<const std::string> named_by(std::string_view name) const;
 
   /// The full names that `name` may stand for. `home` is the schema of the view or function that says it.
   [[nodiscard]] std::vector<std::string> candidates(std::string_view name, std::string_view home = {}) const;
@@ -68,7 +73,7 @@ class Catalog {
   // Guesses, until the warehouse has been reached.
   std::string database_;
   std::vector<std::string> search_path_;
-  std::set<std::string_view> built_here_;
+  std::map<std::string_view, NodeIndex> builders_;
   ByName<InputState> notes_;
   SurveyRequest unanswered_;
 };

@@ -59,7 +59,7 @@ struct Footprint {
   std::vector<std::string> reads;
   std::vector<std::string> writes;  ///< A function's name ends in `()`.
   std::vector<std::string> resets;  ///< Those of `writes` in which it may undo another node's writes.
-  /// Those that it changed, and may change again, without first clearing them.
+  /// Those that it changed, and may change again: it does not clear them first, or it writes new values.
   std::vector<std::string> adds_to;
   std::vector<std::string> functions;
   std::string unseen;  ///< Something that it reads which cannot be measured.

@@ -83,7 +83,7 @@ SurveyRequest needed_to_plan(const Facts& facts, const Environment& recorded, co
 
 void ask_for_faulty_keys(SurveyRequest& request, const Facts& facts, const Environment& recorded,
                          const std::function<std::vector<KeyFaults>(const Node&)>& faults_of) {
-  Catalog catalog(*facts.evidence.survey, facts.project, facts.code, recorded);
+  Catalog catalog(facts, recorded);
   for (NodeIndex index = 0; index < facts.project.nodes.size(); ++index) {
     for (const KeyFaults faults : faults_of(facts.project.nodes[index])) {
       catalog.has_faulty_key(facts.code.nodes[index], faults);

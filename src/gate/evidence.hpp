@@ -33,6 +33,14 @@ struct Moment {
   Duration max_evidence_age = kLongestDuration;
 };
 
+/// What the planner and the recorder both work from.
+struct Facts {
+  const Project& project;
+  const Codebase& code;
+  const Evidence& evidence;
+  Moment moment;
+};
+
 /// A row dated far ahead stays the maximum whatever is loaded after it.
 [[nodiscard]] bool hides_later_rows(std::optional<Instant> newest_row, Instant taken_at);
 

@@ -7,39 +7,14 @@
 #include "gate/names.hpp"
 
 namespace ods::gate {
-namespace {
-
-std::optional<Catalog> catalog_of(const Facts& facts, const Environment& recorded) {
-  if (!facts.evidence.survey) return std::nullopt;
-  return Catalog(*facts.evidence.survey, facts.project, facts.code, recorded);
-}
-
-/// The nodes below which something computes with a stamp, which makes it an input like any other.
-NodeSet find_read_stamps(const Project& project, const Environment& recorded) {
-  NodeSet is_read(project.nodes.size());
-  if (std::ranges::none_of(recorded.nodes, [](const auto& entry) {
-        return entry.second.build && entry.second.build->footprint->computes_with_stamp;
-      })) {
-    return is_read;
-  }
-  for (const NodeIndex index : children_first(project)) {
-    const Build* build = last_build(recorded, project.nodes[index]);
-    if (is_read[index] || (build != nullptr && build->footprint->computes_with_stamp)) {
-      for (const NodeIndex parent : project.nodes[index].parents) is_read[parent] = true;
-    }
-  }
-  return is_read;
-}
-
-}  // namespace
 
 Inputs::Inputs(const Facts& facts, const Environment& recorded, const Changing& changing)
     : facts_(facts),
       changing_(changing),
-      catalog_(catalog_of(facts, recorded)),
+      catalog_(facts.evidence.survey ? std::make_optional<Catalog>(facts, recorded) : std::nullopt),
       outside_(catalog(), facts.evidence, facts.code, recorded, facts.moment, changing),
       ancestors_(facts.project),
-      stamps_are_read_(find_read_stamps(facts.project, recorded)) {
+      volatile_uses_(facts, recorded) {
   // Tests sort after every node that can be a parent, and are most of a project.
   const auto& nodes = facts.project.nodes;
   const auto last_parent = std::ranges::find_last_if_not(nodes, &Node::is_test);
@@ -93,7 +68,7 @@ sql::Clock Inputs::clock_of(NodeIndex node, const Footprint& footprint) const {
   const FreshnessPolicy& policy = facts_.project.nodes[node].policy;
   if (policy.evaluate_volatile_sql == false) return sql::Clock::None;
   const bool counts_all = policy.evaluate_volatile_sql == true && !policy.compare_unrendered_code;
-  if ((footprint.has_stamp && (counts_all || stamps_are_read_[node])) ||
+  if ((footprint.has_stamp && (counts_all || volatile_uses_.are_stamps_read(node))) ||
       (footprint.is_random && counts_all)) {
     return sql::Clock::Instant;
   }

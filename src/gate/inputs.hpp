@@ -4,17 +4,10 @@
 #include <vector>
 
 #include "core/graph.hpp"
+#include "gate/lineage.hpp"
 #include "gate/outside.hpp"
 
 namespace ods::gate {
-
-/// What the planner and the recorder both work from.
-struct Facts {
-  const Project& project;
-  const Codebase& code;
-  const Evidence& evidence;
-  Moment moment;
-};
 
 /// What each node reads, and what it passes to its own readers. The planner and the recorder both go through
 /// this, parents first, so that what one stores is what the other compares.
@@ -27,6 +20,7 @@ class Inputs {
   /// Null if there is no survey.
   [[nodiscard]] Catalog* catalog() { return catalog_ ? &*catalog_ : nullptr; }
   [[nodiscard]] Outside& outside() { return outside_; }
+  [[nodiscard]] const VolatileUses& volatile_uses() const { return volatile_uses_; }
 
   /// Its parents, then what its footprint names. The list lasts until the next is asked for.
   [[nodiscard]] std::span<const NamedInput> of(NodeIndex node, const Footprint& footprint);
@@ -64,7 +58,7 @@ class Inputs {
   std::optional<Catalog> catalog_;
   Outside outside_;
   AncestorFinder ancestors_;
-  NodeSet stamps_are_read_;
+  VolatileUses volatile_uses_;
   std::vector<Input> passed_;
   std::vector<NamedInput> list_;
   std::vector<Input> mocked_;

@@ -20,6 +20,7 @@ struct NodeResult {
   std::vector<std::string> bounded_columns{};  ///< Those by which it skips every row that it has loaded.
   std::vector<std::string> reads_back{};       ///< The tables that it reads and that its hooks write to.
   std::vector<std::string> clears{};           ///< Those that its hooks empty, or rid of its own rows.
+  std::vector<std::string> renews{};           ///< Those into which they put a stamp or a random value.
 
   [[nodiscard]] bool succeeded() const { return outcome == Outcome::Succeeded || outcome == Outcome::Warned; }
 };

@@ -29,27 +29,6 @@ NodeSet find_never_held(const Facts& facts, NodeSet urgent) {
   return with_ancestors(facts.project, std::move(urgent));
 }
 
-/// For each node whose random values reach the key of a node below, that node.
-std::map<NodeIndex, NodeIndex> find_keyed_draws(const Project& project, const Environment& recorded) {
-  std::map<NodeIndex, NodeIndex> keyed_by;
-  if (std::ranges::none_of(recorded.nodes, [](const auto& entry) {
-        return entry.second.build && entry.second.build->footprint->keys_on_draws;
-      })) {
-    return keyed_by;
-  }
-  for (const NodeIndex node : children_first(project)) {
-    const Build* build = last_build(recorded, project.nodes[node]);
-    const NodeIndex* keyed =
-        build != nullptr && build->footprint->keys_on_draws ? &node : find_in(keyed_by, node);
-    if (keyed == nullptr) continue;
-    for (const NodeIndex parent : project.nodes[node].parents) {
-      const Build* above = last_build(recorded, project.nodes[parent]);
-      if (above == nullptr || !above->footprint->draws.empty()) keyed_by.emplace(parent, *keyed);
-    }
-  }
-  return keyed_by;
-}
-
 }  // namespace
 
 Rules::Rules(const Facts& facts, const Environment& recorded, const PlanOptions& options,
@@ -62,7 +41,6 @@ Rules::Rules(const Facts& facts, const Environment& recorded, const PlanOptions&
       changed_(facts.code, recorded),
       children_(facts.project),
       never_held_(find_never_held(facts, options.urgent)),
-      keyed_by_(find_keyed_draws(facts.project, recorded)),
       today_(date_of(facts.evidence, facts.moment.now)) {}
 
 Plan Rules::apply(std::span<const NodeIndex> order) {
@@ -238,8 +216,8 @@ std::optional<Decision> Rules::look_for_new_data(NodeIndex node, const Build& la
                  seen.clock == sql::Clock::Date ? "the date" : "the clock");
   }
   if (auto new_data = from_new_data(inputs, last)) return new_data;
-  if (const NodeIndex* keyed = find_in(keyed_by_, node);
-      keyed != nullptr && deciding.is_table() && deciding.policy.evaluate_volatile_sql != false) {
+  if (const auto keyed = inputs_.volatile_uses().keyed_by(node);
+      keyed && deciding.is_table() && deciding.policy.evaluate_volatile_sql != false) {
     return build(Reason::CatchingUp, facts_.project.nodes[*keyed].unique_id);
   }
   return unsettled;

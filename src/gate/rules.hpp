@@ -53,7 +53,6 @@ class Rules {
   Sharer<Decision> decisions_;
   Children children_;
   NodeSet never_held_;
-  std::map<NodeIndex, NodeIndex> keyed_by_;
   std::string today_;
   Plan plan_;
 };

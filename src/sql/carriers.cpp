@@ -41,7 +41,9 @@ ColumnFlow::Carriers ColumnFlow::carriers_of(const std::unordered_set<std::strin
 bool ColumnFlow::may_reach_result(const Carriers& carriers) const {
   bool has_select = false;
   for (std::size_t query = 0; query < first_star_.size(); ++query) {
-    if (text_.outline.body_of(query).place != Place::Statement) continue;
+    const Body& body = text_.outline.body_of(query);
+    if (body.is_inserted) return true;  // Under other names than those of its items.
+    if (body.place != Place::Statement) continue;
     if (carriers.nodes[query] || (carriers.by_star[query] && first_star_[query] != kNone)) return true;
     has_select |= text_.outline.queries[query].select != kNone;
   }

@@ -57,6 +57,7 @@ void FootprintBuilder::add_effects(const sql::Reading& reading) {
   footprint.writes_unseen |= reading.writes_unseen;
   for (const std::string& name : reading.functions) set_off_.insert(name + std::string(gate::kCall));
   for (const std::string& name : reading.writes) set_off_.insert(name + std::string(gate::kTriggers));
+  if (reading.has_stamp || reading.is_random) renews.insert_range(reading.writes);
   if (!has_self(reading.writes)) return;
   own_rows.is_changed_by_hooks = true;
   footprint.has_stamp |= reading.has_stamp;

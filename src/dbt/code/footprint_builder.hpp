@@ -39,6 +39,7 @@ class FootprintBuilder {
   gate::Footprint footprint;
   OwnRows own_rows;
   gate::Names clears;
+  gate::Names renews;
   bool may_pass_stamps = true;  ///< Those of its inputs.
 
  private:

@@ -6,7 +6,6 @@
 #include "core/text.hpp"
 #include "dbt/code/compiled_sql.hpp"
 #include "dbt/code/skeleton.hpp"
-#include "dbt/code/volatile_columns.hpp"
 
 namespace ods::dbt {
 namespace {
@@ -119,13 +118,14 @@ gate::Footprint Footprints::foresee(NodeIndex node) {
 }
 
 void Footprints::add_side_effects(FootprintBuilder& builder, NodeIndex node, const RunRecords& records,
-                                  const std::string* compiled, std::span<const std::string> input_stamps) {
+                                  const std::string* compiled, const VolatileColumns& above) {
   const NodeText& text = templates_.text(node);
   const NodeReach& reach = templates_.reach(node);
   Effects effects = reach.rendering.effects;
   effects.add(reach.hooks.effects);
   const sql::Setting setting{.self = code_.nodes[node].traits->relation,
-                             .input_stamps = input_stamps,
+                             .input_stamps = above.stamps,
+                             .input_draws = above.draws.columns,
                              .is_run_literal = run_literals(effects, records.manifest.project.artifact)};
   const auto hooks =
       text.recipe->hook_time ? std::span(&text.recipe->jinja, 1) : std::span(text.recipe->hooks);
@@ -205,7 +205,7 @@ bool Footprints::add_compiled(FootprintBuilder& builder, NodeIndex node, const s
 }
 
 void Footprints::add_to_result(gate::NodeResult& result, NodeIndex node, const RunRecords& records,
-                               const Above& above, bool is_full_refresh) {
+                               const VolatileColumns& above, gate::Outside& outside, bool is_full_refresh) {
   const Node& ran = project_.nodes[node];
   const NodeText& text = templates_.text(node);
   const gate::Code& code = code_.nodes[node];
@@ -233,8 +233,8 @@ void Footprints::add_to_result(gate::NodeResult& result, NodeIndex node, const R
     }
   }
   add_settings(builder, *text.recipe, code_, records.survey != nullptr);
-  footprint.draws.are_computed_with |= builder.names_draws(above.outside);
-  add_side_effects(builder, node, records, compiled, above.stamps);
+  footprint.draws.are_computed_with |= builder.names_draws(outside);
+  add_side_effects(builder, node, records, compiled, above);
   builder.follow_functions();
   footprint.follows_data |= code.traits->template_clock != sql::Clock::None ||
                             (saw_run_literal && footprint.clock != sql::Clock::None);
@@ -264,7 +264,7 @@ void Footprints::add_to_result(gate::NodeResult& result, NodeIndex node, const R
                           ? may_repeat(ran, text, builder.own_rows)
                           : ran.materialized == "incremental" && builder.own_rows.use.limits_load &&
                                 effects.has(Effect::AsksIfIncremental);
-  judge_stamps(builder, ran, text, above.stamps);
+  judge_stamps(builder, ran, text, above);
   result.looks_itself_up =
       effects.looks_itself_up() || templates_.reach(node).hooks.effects.looks_itself_up();
   result.key_faults = faults_that_matter(ran, text, builder.own_rows.use);
@@ -273,40 +273,32 @@ void Footprints::add_to_result(gate::NodeResult& result, NodeIndex node, const R
   }
   result.reads_back = builder.reads_back();
   result.clears.assign_range(builder.clears);
+  result.renews.assign_range(builder.renews);
   result.footprint = std::move(builder).finish();
 }
 
 void Footprints::complete(gate::Run& run, const RunRecords& records, const gate::Facts& before,
                           const gate::Environment& recorded) {
   const gate::Changing nothing;
-  gate::Inputs inputs(before, recorded, nothing);
-  std::vector<gate::Names> stamps(project_.nodes.size());
-  std::vector<gate::Draws> draws(project_.nodes.size());
-  for (const NodeIndex node : templates_.order()) {
-    const Node& ran = project_.nodes[node];
-    gate::Names& own = stamps[node];
-    Above above{inputs.outside()};
-    above.draws.are_computed_with =
-        ran.type == ResourceType::Source && above.outside.source(ran, code_.nodes[node]).is_volatile;
-    for (const NodeIndex parent : ran.parents) {
-      own.insert_range(stamps[parent]);
-      above.draws.add(draws[parent]);
-    }
-    if (!code_.nodes[node].traits->tested_model) above.stamps.assign_range(own);
-    const auto result = run.results.find(ran.unique_id);
-    const bool is_recorded = gate::is_gated(ran) || code_.nodes[node].traits->hook;
-    const gate::Footprint* footprint = nullptr;
-    if (is_recorded && result != run.results.end() && result->second.outcome != gate::Outcome::Skipped &&
-        result->second.outcome != gate::Outcome::Untouched) {
-      result->second.sql = hash_compiled(templates_, node, *code_.nodes[node].traits, records.manifest);
-      add_to_result(result->second, node, records, above, run.is_full_refresh);
-      footprint = &result->second.footprint;
-    } else if (const gate::Build* last = gate::last_build(recorded, ran)) {
-      footprint = &*last->footprint;
-    }
-    if (footprint != nullptr) own = {footprint->stamps.begin(), footprint->stamps.end()};
-    draws[node] = footprint != nullptr ? footprint->draws : above.draws;
-  }
+  gate::Catalog catalog(before, recorded);
+  gate::Outside outside(before.evidence.survey ? &catalog : nullptr, before.evidence, code_, recorded,
+                        before.moment, nothing);
+  trace_volatile_columns(
+      before, templates_.order(), catalog, outside,
+      [&](NodeIndex node, const VolatileColumns& above) -> const gate::Footprint* {
+        const Node& ran = project_.nodes[node];
+        const auto found = run.results.find(ran.unique_id);
+        const bool is_recorded = gate::is_gated(ran) || code_.nodes[node].traits->hook;
+        if (!is_recorded || found == run.results.end() || found->second.outcome == gate::Outcome::Skipped ||
+            found->second.outcome == gate::Outcome::Untouched) {
+          const gate::Build* last = gate::last_build(recorded, ran);
+          return last != nullptr ? &*last->footprint : nullptr;
+        }
+        gate::NodeResult& result = found->second;
+        result.sql = hash_compiled(templates_, node, *code_.nodes[node].traits, records.manifest);
+        add_to_result(result, node, records, above, outside, run.is_full_refresh);
+        return &result.footprint;
+      });
 }
 
 }  // namespace ods::dbt

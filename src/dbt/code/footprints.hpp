@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "dbt/code/footprint_builder.hpp"
+#include "dbt/code/volatile_columns.hpp"
 #include "gate/recorder.hpp"
 
 namespace ods::dbt {
@@ -34,22 +35,16 @@ class Footprints {
                 const gate::Environment& recorded);
 
  private:
-  /// What a node's inputs bring into its rows.
-  struct Above {
-    gate::Outside& outside;
-    std::vector<std::string> stamps{};
-    gate::Draws draws{};
-  };
-
-  void add_to_result(gate::NodeResult& result, NodeIndex node, const RunRecords& records, const Above& above,
-                     bool is_full_refresh);
+  /// `above` is what the node's inputs bring into its rows.
+  void add_to_result(gate::NodeResult& result, NodeIndex node, const RunRecords& records,
+                     const VolatileColumns& above, gate::Outside& outside, bool is_full_refresh);
   /// Returns whether a literal of the SQL holds the run's id or start time.
   bool add_compiled(FootprintBuilder& builder, NodeIndex node, const std::string& compiled,
                     sql::Setting setting, const Artifact& run) const;
   void add_logged(FootprintBuilder& builder, NodeIndex node, const Statements& log,
                   const std::string* compiled, const sql::Setting& setting);
   void add_side_effects(FootprintBuilder& builder, NodeIndex node, const RunRecords& records,
-                        const std::string* compiled, std::span<const std::string> input_stamps);
+                        const std::string* compiled, const VolatileColumns& above);
   [[nodiscard]] std::vector<sql::Reading> guess(std::string_view jinja, std::string_view self) const;
   void add_guesses(FootprintBuilder& builder, NodeIndex node, const Reach& reach,
                    std::span<const std::string> texts);

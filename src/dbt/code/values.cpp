@@ -13,7 +13,7 @@ namespace ods::dbt {
 namespace {
 
 /// Raise it when footprints come to name more, so that nodes which were recorded with less are built once.
-constexpr Hash kReadingRevision = 4;
+constexpr Hash kReadingRevision = 5;
 
 Hash hash_fields(const gate::Target& target, bool (*counts)(std::string_view)) {
   Hash hash = 0;

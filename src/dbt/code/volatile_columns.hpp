@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "dbt/code/footprint_builder.hpp"
 
@@ -10,8 +12,30 @@
 
 namespace ods::dbt {
 
+/// The stamps and random values in some rows.
+struct VolatileColumns {
+  std::vector<std::string> stamps{};
+  bool has_hidden_stamps =
+      false;  ///< They came through a view or function, which may have computed with them.
+  gate::Draws draws{};
+
+  bool operator==(const VolatileColumns&) const = default;
+  void add(const VolatileColumns& more);
+
+  /// What is known of them behind a view or function of the warehouse's own.
+  [[nodiscard]] VolatileColumns hidden() const;
+};
+
 void judge_stamps(FootprintBuilder& builder, const Node& node, const NodeText& text,
-                  std::span<const std::string> input_stamps);
+                  const VolatileColumns& above);
 void judge_draws(FootprintBuilder& builder, const Node& node, const Recipe& recipe, const gate::Draws& above);
+
+/// Gives a node's footprint, or null, from what its inputs bring.
+using FootprintGiven = std::function<const gate::Footprint*(NodeIndex, const VolatileColumns& above)>;
+
+/// Follows them down the project. A node is asked again when more turns out to reach it without a `ref`.
+void trace_volatile_columns(const gate::Facts& facts, std::span<const NodeIndex> parents_first,
+                            const gate::Catalog& catalog, gate::Outside& outside,
+                            const FootprintGiven& footprint_given);
 
 }  // namespace ods::dbt
