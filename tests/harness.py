@@ -14,11 +14,9 @@ ODS = Path(os.environ.get("ODS_PROGRAM", ROOT / "build/ods")).resolve()
 FIXTURE = ROOT / "fixtures/jaffle-ods-state"
 REPLACING, MERGING, V2 = (FIXTURE / "artifacts" / name for name in ("dbt-1.10", "dbt-1.11-state", "dbt-2.0"))
 SHARED = ROOT.parent / "shared"
-CLEAN_ENV = {
-    name: value
-    for name, value in os.environ.items()
-    if not name.startswith(("DBT_", "ODS_", "COLUMNS", "NO_COLOR"))
-} | {"DO_NOT_TRACK": "1"}
+# The rest could change what ods or dbt does, and dbt searches all of it for secrets on each line that it logs.
+INHERITED = ("PATH", "HOME", "TMPDIR", "LANG", "LD_LIBRARY_PATH", "ASAN_OPTIONS", "UBSAN_OPTIONS")
+CLEAN_ENV = {name: os.environ[name] for name in INHERITED if name in os.environ} | {"DO_NOT_TRACK": "1"}
 
 
 def command(*words):

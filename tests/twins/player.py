@@ -14,10 +14,12 @@ from twins.runs import DBT_STANDS_IN
 SOURCE_CONFIG = {"loaded_at_field": "ts", "freshness": {"warn_after": {"count": 9999, "period": "day"}}}
 
 
+def _tables(case):
+    return case.get("tables", []) + case.get("undeclared", [])
+
+
 def _stage(pair, case):
     name, declared = case["name"], case.get("tables", [])
-    for table in declared + case.get("undeclared", []):
-        pair.change({"sql": f"create table raw.{name}_{table} as {FIVE_ROWS}"})
     if declared:
         source = {
             "name": "raw",
@@ -89,6 +91,8 @@ def unmet_expectations(name, step, run, names):
 def play(pair, cases):
     """Gives a line for each fault. The output of each run is kept beside the two sides."""
     pair.change({"files": {"dbt_project.yml": PROJECT + cases[0].get("project", "")}})
+    if tables := [f"{case['name']}_{name}" for case in cases for name in _tables(case)]:
+        pair.change({"sql": ";".join(f"create table raw.{table} as {FIVE_ROWS}" for table in tables)})
     for case in cases:
         _stage(pair, case)
 

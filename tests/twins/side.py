@@ -60,13 +60,21 @@ class Side:
     def relations(self):
         """The kind of each relation that dbt may have built, by its qualified name."""
         with self.cursor() as cursor:
-            cursor.execute(RELATIONS)
-            return {name: KINDS[kind] for name, kind in sorted(cursor.fetchall())}
+            return self._relations(cursor)
 
     def contents(self):
-        relations = self.relations()
         with self.cursor() as cursor:
-            return {name: {"kind": kind} | self._read(cursor, name) for name, kind in relations.items()}
+            cursor.execute(self.COLUMN_COMMENTS)
+            comments = sorted(cursor.fetchall())
+            return {
+                name: {"kind": kind, "comments": [row[1:] for row in comments if row[0] == name]}
+                | self._read(cursor, name)
+                for name, kind in self._relations(cursor).items()
+            }
+
+    def _relations(self, cursor):
+        cursor.execute(RELATIONS)
+        return {name: KINDS[kind] for name, kind in sorted(cursor.fetchall())}
 
     def _read(self, cursor, relation):
         try:
@@ -75,19 +83,16 @@ class Side:
         except (duckdb.Error, psycopg2.Error) as error:
             return {"error": type(error).__name__}
         compared = [at for at, column in enumerate(described) if column[0] not in NOT_COMPARED]
-        cursor.execute(self.COLUMN_COMMENTS.format(relation))
         return {
             "columns": [(at, described[at][0], str(described[at][1])) for at in compared],
             "rows": sorted(str([row[at] for at in compared]) for row in rows),
-            "comments": sorted((column, text) for column, text in cursor.fetchall() if text),
         }
 
 
 class DuckDBSide(Side):
     kind = "duckdb"
-    COLUMN_COMMENTS = (
-        "select column_name, comment from duckdb_columns() where schema_name || '.' || table_name = '{}'"
-    )
+    COLUMN_COMMENTS = """select schema_name || '.' || table_name, column_name, comment
+    from duckdb_columns() where comment != '' """
 
     def __init__(self, folder):
         super().__init__(folder, {"type": "duckdb", "path": "wh.duckdb"})
@@ -106,8 +111,9 @@ class DuckDBSide(Side):
 
 class PostgresSide(Side):
     kind = "postgres"
-    COLUMN_COMMENTS = """select attname, col_description(attrelid, attnum) from pg_attribute
-    where attrelid = '{}'::regclass and attnum > 0 and not attisdropped"""
+    COLUMN_COMMENTS = """select relnamespace::regnamespace || '.' || relname, attname, description
+    from pg_description join pg_class c on c.oid = objoid and classoid = 'pg_class'::regclass
+    join pg_attribute on attrelid = objoid and attnum = objsubid"""
 
     def __init__(self, folder, port):
         """Replaces the database of any earlier side whose folder had this name."""

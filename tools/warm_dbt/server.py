@@ -1,4 +1,4 @@
-"""Runs in dbt's own environment. For each call it forks a supervisor, which forks dbt."""
+"""Runs in dbt's own environment. For each call it forks a dbt, and reports how that ends."""
 
 import atexit
 import contextlib
@@ -10,12 +10,12 @@ import signal
 import socket
 import sys
 import tempfile
-import threading
 import time
 import traceback
+from dataclasses import dataclass
 from pathlib import Path
 
-from tools.warm_dbt import warming
+from tools.warm_dbt import rehearsal, warming
 
 
 def _become_the_caller(call: bytes, descriptors: list[int]) -> None:
@@ -49,69 +49,86 @@ def _run_dbt() -> int:
     return 0
 
 
-def _relay_signals(client: socket.socket, dbt: int) -> None:
-    with contextlib.suppress(OSError):
-        while number := client.recv(1):
-            os.kill(dbt, number[0])
-    with contextlib.suppress(ProcessLookupError):
-        os.kill(dbt, signal.SIGKILL)
+@dataclass
+class _Call:
+    client: socket.socket
+    dbt: int  # A descriptor, which unlike an id cannot pass to another process.
+    is_abandoned: bool = False
+
+    def relay_signal(self) -> None:
+        number = b""
+        with contextlib.suppress(OSError):
+            number = self.client.recv(1)
+        self.is_abandoned = not number
+        with contextlib.suppress(ProcessLookupError):
+            signal.pidfd_send_signal(self.dbt, number[0] if number else signal.SIGKILL)
+
+    def report_end(self) -> None:
+        ended = os.waitid(os.P_PIDFD, self.dbt, os.WEXITED)
+        assert ended is not None
+        os.close(self.dbt)
+        status = ended.si_status if ended.si_code == os.CLD_EXITED else -ended.si_status
+        with self.client, contextlib.suppress(OSError):
+            self.client.sendall(status.to_bytes(4, signed=True))
 
 
-def _supervise(client: socket.socket) -> int:
-    """Returns in both the supervisor and dbt, with that process's exit status."""
-    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+def _start(listener: socket.socket, others: list[_Call]) -> _Call:
+    client = listener.accept()[0]
     size, descriptors, _, _ = socket.recv_fds(client, 4, 3)
     call = client.recv(int.from_bytes(size), socket.MSG_WAITALL)
-    dbt = os.fork()
-    if dbt == 0:
-        client.close()
-        _become_the_caller(call, descriptors)
-        return _run_dbt()
+    if (dbt := os.fork()) == 0:
+        status = 1
+        try:
+            for inherited in (listener, client, *(other.client for other in others)):
+                inherited.close()
+            _become_the_caller(call, descriptors)
+            status = _run_dbt()
+        except BaseException:
+            traceback.print_exc()
+        finally:
+            os._exit(status)
     for descriptor in descriptors:
         os.close(descriptor)
-    threading.Thread(target=_relay_signals, args=(client, dbt), daemon=True).start()
-    # Left unreaped, so that its id cannot pass to another process while signals are relayed.
-    ended = os.waitid(os.P_PID, dbt, os.WEXITED | os.WNOWAIT)
-    assert ended is not None
-    status = ended.si_status if ended.si_code == os.CLD_EXITED else -ended.si_status
-    with contextlib.suppress(OSError):
-        client.sendall(status.to_bytes(4, signed=True))
-        client.shutdown(socket.SHUT_RDWR)
-    for thread in threading.enumerate():
-        if thread is not threading.current_thread():
-            thread.join()
-    os.waitpid(dbt, 0)
-    return 0
+    return _Call(client, os.pidfd_open(dbt))
+
+
+def _answer_calls(listener: socket.socket) -> None:
+    calls: list[_Call] = []
+    while True:
+        clients = [call.client.fileno() for call in calls if not call.is_abandoned]
+        watched = [sys.stdin.fileno(), listener.fileno(), *clients, *(call.dbt for call in calls)]
+        ready = select.select(watched, [], [])[0]
+        if sys.stdin.fileno() in ready:
+            return
+        for call in calls.copy():
+            if call.dbt in ready:
+                call.report_end()
+                calls.remove(call)
+            elif call.client.fileno() in ready:
+                call.relay_signal()
+        if listener.fileno() in ready:
+            calls.append(_start(listener, calls))
 
 
 def serve(folder: Path) -> None:
     sys.path.remove(os.getcwd())
     gc.disable()
     warming.warm(folder / "templates")
+    rehearsal.rehearse(folder / "rehearsal")
+    gc.collect()
     if len(os.listdir("/proc/self/task")) > 1:
         raise RuntimeError("Warming dbt started a thread, which a fork would lose")
     gc.freeze()
     gc.set_threshold(50_000)
     gc.enable()
 
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     (folder / "socket").unlink(missing_ok=True)
     listener = socket.socket(socket.AF_UNIX)
     listener.bind(str(folder / "socket"))
     (folder / "socket").chmod(0o600)
     listener.listen()
     print("ready", flush=True)
-    while sys.stdin not in select.select([listener, sys.stdin], [], [])[0]:
-        with listener.accept()[0] as client:
-            if os.fork() == 0:
-                status = 1
-                try:
-                    listener.close()
-                    status = _supervise(client)
-                except BaseException:
-                    traceback.print_exc()
-                finally:
-                    os._exit(status)
+    _answer_calls(listener)
     os._exit(0)
 
 

@@ -1,7 +1,4 @@
-"""The work that every dbt 1.x call repeats, and that depends on no project, flag or environment.
-
-No dbt command runs here: one would leave flags, adapters and connections behind for the next.
-"""
+"""The work that every dbt 1.x call repeats, and that depends on no project, flag or environment."""
 
 import contextlib
 import functools
@@ -122,8 +119,8 @@ def _connect_and_note(*words: Any, connect: Any = duckdb.connect, **options: Any
 
 def close_databases() -> None:
     """DuckDB writes its log into the file as it closes. Collecting all garbage would do that too, slowly."""
-    for connection in _connections:
-        connection.close()
+    while _connections:
+        _connections.pop().close()
 
 
 def warm(templates: Path) -> None:
