@@ -8,7 +8,7 @@ endif()
 option(ODS_PARQUET "Build the helpers that link Arrow, for dbt v2's Information Schema and for buckets" ON)
 option(ODS_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(ODS_BENCH "Build the benchmark's programs" OFF)
-option(ODS_FUZZ "Build the fuzzers; needs clang" OFF)
+option(ODS_FUZZ "Build the fuzzers; needs clang. scripts/fuzz adds the flags that guide them" OFF)
 option(ODS_WERROR "Treat warnings as errors" OFF)
 set(ODS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -26,9 +26,6 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow $<$<BOOL:${OD
 if(ODS_SANITIZE)
   add_compile_options(-fsanitize=${ODS_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${ODS_SANITIZE})
-endif()
-if(ODS_FUZZ)
-  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 include(GNUInstallDirs)

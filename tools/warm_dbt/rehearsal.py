@@ -5,12 +5,12 @@ import shutil
 import sys
 from pathlib import Path
 
-from dbt import deprecations
 from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 from dbt.adapters.factory import reset_adapters
 from dbt.flags import get_flags, set_flags
 from dbt_common.events.event_manager_client import cleanup_event_logger
 
+from dbt import deprecations
 from tools.warm_dbt import warming
 
 FILES = {
