@@ -80,6 +80,8 @@ void Aftermath::complete(NodeIndex node, const NodeResult& result, Footprint& fo
                          stores_in_other_type(node, result.bounded_columns)) &&
                         (run_.is_full_refresh || has_changed_rows(node, footprint));
     footprint.repeats |= result.looks_itself_up && has_changed_shape(node, traces.seal);
+    footprint.repeats |= std::ranges::any_of(
+        result.needed_columns, [&](const std::string& column) { return type_of(node, column).empty(); });
     check_signal(node);
   }
 
@@ -129,22 +131,23 @@ bool Aftermath::has_changed_table(const std::string& name) {
   return !before_ || !after_ || before_->seal(name) != after_->catalog()->seal(name);
 }
 
+std::string_view Aftermath::type_of(NodeIndex node, std::string_view column) {
+  const Observation* seen =
+      find_in(after_->catalog()->survey().relations, facts_.code.nodes[node].traits->relation);
+  if (seen == nullptr) return "";
+  const auto found =
+      std::ranges::find(seen->columns, column, [](const Column& each) { return to_lower(each.name); });
+  return found != seen->columns.end() ? std::string_view(found->type) : "";
+}
+
 /// A table keeps its column's type when a parent's changes, so a bound taken from it may have been rounded
 /// down.
 bool Aftermath::stores_in_other_type(NodeIndex node, std::span<const std::string> columns) {
   if (storage_of(facts_.project.nodes[node]) != Storage::Accumulating) return false;
-  const auto type_in = [&](NodeIndex holder, const std::string& name) -> std::string_view {
-    const Observation* seen =
-        find_in(after_->catalog()->survey().relations, facts_.code.nodes[holder].traits->relation);
-    if (seen == nullptr) return "";
-    const auto column =
-        std::ranges::find(seen->columns, name, [](const Column& each) { return to_lower(each.name); });
-    return column != seen->columns.end() ? std::string_view(column->type) : "";
-  };
   return std::ranges::any_of(columns, [&](const std::string& name) {
-    const std::string_view stored = type_in(node, name);
+    const std::string_view stored = type_of(node, name);
     return std::ranges::any_of(facts_.project.nodes[node].parents, [&](NodeIndex parent) {
-      const std::string_view given = type_in(parent, name);
+      const std::string_view given = type_of(parent, name);
       return !given.empty() && !stored.empty() && given != stored;
     });
   });

@@ -29,6 +29,8 @@ class Aftermath {
   [[nodiscard]] std::vector<std::string> added_to(const Names& written, const Names& edited,
                                                   const NodeResult& result);
   [[nodiscard]] bool has_changed_shape(NodeIndex node, const std::optional<Seal>& now);
+  /// Empty if the node's relation has no such column.
+  [[nodiscard]] std::string_view type_of(NodeIndex node, std::string_view column);
   [[nodiscard]] bool stores_in_other_type(NodeIndex node, std::span<const std::string> columns);
   [[nodiscard]] bool has_changed_rows(NodeIndex node, const Footprint& footprint);
   [[nodiscard]] bool has_changed_table(const std::string& name);

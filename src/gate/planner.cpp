@@ -27,7 +27,7 @@ class Planner {
       if (!code.traits->relation.empty() && is_gated(facts.project.nodes[node])) {
         builder_of_[code.traits->relation] = node;
       }
-      for (const Footprint* footprint : footprints_of(node)) {
+      for (const Footprint* footprint : footprints_of(node, facts_, recorded_)) {
         for (const std::string& name : footprint->resets) writers_of_reset_[name];
         logs_.insert_range(footprint->adds_to);
       }
@@ -59,20 +59,10 @@ class Planner {
   }
 
  private:
-  /// What a node touched last time, and what it is likely to now.
-  [[nodiscard]] std::vector<const Footprint*> footprints_of(NodeIndex node) const {
-    std::vector<const Footprint*> footprints;
-    if (const Build* last = last_build(recorded_, facts_.project.nodes[node])) {
-      footprints.push_back(&*last->footprint);
-    }
-    if (const auto* foreseen = find_in(facts_.code.foreseen, node)) footprints.push_back(&**foreseen);
-    return footprints;
-  }
-
   /// The tables that a node's hooks write to.
   [[nodiscard]] Names writes_of(NodeIndex node) const {
     Names names;
-    for (const Footprint* footprint : footprints_of(node)) {
+    for (const Footprint* footprint : footprints_of(node, facts_, recorded_)) {
       names.insert_range(footprint->writes);
     }
     std::erase_if(names, [](const std::string& name) { return name.ends_with(kCall); });

@@ -18,6 +18,7 @@ struct NodeResult {
   bool looks_itself_up = false;  ///< Its Jinja may act on whether its relation exists, or on its columns.
   KeyFaults key_faults = KeyFaults::None;      ///< Those with which its next run would change its rows again.
   std::vector<std::string> bounded_columns{};  ///< Those by which it skips every row that it has loaded.
+  std::vector<std::string> needed_columns{};   ///< Without one of these in its table, its next run may fail.
   std::vector<std::string> reads_back{};       ///< The tables that it reads and that its hooks write to.
   std::vector<std::string> clears{};           ///< Those that its hooks empty, or rid of its own rows.
   std::vector<std::string> renews{};           ///< Those into which they put a stamp or a random value.

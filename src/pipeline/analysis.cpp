@@ -115,8 +115,7 @@ std::optional<CodeHash> Analysis::hash_seed(NodeIndex seed) {
 }
 
 void Analysis::foresee(const gate::Environment& recorded, const NodeSet& selected) {
-  dbt::Footprints finder = footprints();
-  Sharer<gate::Footprint> sharer;
+  NodeSet may_differ(selected.size());
   for (NodeIndex node = 0; node < selected.size(); ++node) {
     const gate::Code& code = code_.nodes[node];
     if (code_.foreseen.contains(node) ||
@@ -127,12 +126,26 @@ void Analysis::foresee(const gate::Environment& recorded, const NodeSet& selecte
     const bool has_same_text = last != nullptr && last->key->text == code.key.text &&
                                last->key->setup->config == code.key.setup->config &&
                                last->key->setup->macros == code.key.setup->macros;
-    if (!has_same_text || (knows_target_ && last->key != code.key)) {
-      gate::Footprint footprint = finder.foresee(node);
-      const Hash likeness = footprint.reads.empty() ? 0 : hash_text(footprint.reads.front());
-      code_.foreseen[node] = sharer.share(std::move(footprint), likeness);
-    }
+    may_differ[node] = !has_same_text || (knows_target_ && last->key != code.key);
   }
+  if (!std::ranges::contains(may_differ, true)) return;
+
+  dbt::Footprints finder = footprints();
+  Sharer<gate::Footprint> sharer;
+  const gate::Evidence none;
+  dbt::trace_volatile_columns(
+      facts(none, {}), recorded, templates_->order(),
+      [&](NodeIndex node, const dbt::VolatileColumns& above, gate::Outside&) -> const gate::Footprint* {
+        if (may_differ[node]) {
+          gate::Footprint footprint = finder.foresee(node, above);
+          const Hash likeness = footprint.reads.empty() ? 0 : hash_text(footprint.reads.front());
+          code_.foreseen[node] = sharer.share(std::move(footprint), likeness);
+        }
+        const auto known = gate::footprints_of(node, facts(none, {}), recorded);
+        if (known.empty()) return nullptr;
+        // Only under such columns does a guess look for the node's own.
+        return above == dbt::VolatileColumns() ? known.front() : known.back();
+      });
 }
 
 gate::SurveyRequest Analysis::needed_to_plan(const gate::Evidence& evidence,

@@ -44,24 +44,59 @@ std::unordered_set<std::string_view> columns_taken_from_self(const Text& text, c
   return columns;
 }
 
-/// Whether each query that bounds `a.ts` selects that, and not only `b.ts`.
-bool selects_qualified_columns(const Text& text, const LowerBounds& bounds) {
-  const Tokens& tokens = text.tokens;
-  std::set<std::tuple<std::size_t, std::string_view, std::string_view>> selected;
-  for (const std::size_t query : bounds.queries) {
-    for (const Span item : text.outline.queries[query].items) {
-      const bool is_qualified = tokens[item.first + 1].is(".");
-      const Token& column = tokens[item.first + (is_qualified ? 2 : 0)];
-      selected.emplace(query, is_qualified ? tokens[item.first].lower : "",
-                       column.is("*") ? "*" : column.lower);
+/// Whether a query's list takes this column from that table, as `a.ts`, `a.*`, `ts` or `*`.
+class Selections {
+ public:
+  explicit Selections(const Text& text) {
+    const Tokens& tokens = text.tokens;
+    for (std::size_t query = 0; query < text.outline.queries.size(); ++query) {
+      for (const Span item : text.outline.queries[query].items) {
+        const bool is_qualified = tokens[item.first + 1].is(".");
+        const Token& column = tokens[item.first + (is_qualified ? 2 : 0)];
+        selected_.emplace(query, is_qualified ? tokens[item.first].lower : "",
+                          column.is("*") ? "*" : column.lower);
+      }
     }
   }
-  return std::ranges::all_of(bounds.qualified, [&](std::size_t column) {
-    const auto selects_from = [&](std::string_view table) {
-      return selected.contains({tokens[column].query, table, tokens[column].lower}) ||
-             selected.contains({tokens[column].query, table, "*"});
+
+  [[nodiscard]] bool has(std::size_t query, std::string_view table, std::string_view column) const {
+    return selected_.contains({query, table, column}) || selected_.contains({query, table, "*"}) ||
+           selected_.contains({query, "", column}) || selected_.contains({query, "", "*"});
+  }
+
+ private:
+  std::set<std::tuple<std::size_t, std::string_view, std::string_view>> selected_;
+};
+
+/// Whether each query that bounds `a.ts` selects that, and not only `b.ts`, as does each that joins its rows.
+bool selects_bounded_columns(const Text& text, const LowerBounds& bounds, const std::vector<bool>& cut) {
+  const Tokens& tokens = text.tokens;
+  const Selections selections(text);
+  const auto is_selected = [&](std::size_t column) {
+    return selections.has(tokens[column].query, tokens[column - 2].lower, tokens[column].lower);
+  };
+  std::set<std::size_t> joins_other_rows;
+  std::set<std::size_t> takes_them = {bounds.queries.begin(), bounds.queries.end()};
+  for (const Source& source : text.sources) {
+    if (!cut[source.query]) continue;
+    const auto is_taken = [&](std::string_view column) {
+      return selections.has(source.query, source.alias, column);
     };
-    return selects_from("") || selects_from(tokens[column - 2].lower);
+    if (source.body == kNone || !cut[text.outline.node_of(source.body)]) {
+      joins_other_rows.insert(source.query);
+    } else if (std::ranges::any_of(bounds.columns, is_taken)) {
+      takes_them.insert(source.query);
+    }
+  }
+  return std::ranges::all_of(bounds.qualified, is_selected) &&
+         std::ranges::includes(takes_them, joins_other_rows);
+}
+
+/// Whether Jinja names a column of the result, which may then be a bounded one.
+bool has_unrendered_column(const Text& text) {
+  return std::ranges::any_of(text.outline.queries, [&](const Query& query) {
+    return std::ranges::any_of(query.items,
+                               [&](Span item) { return text.tokens[item.last].lower.contains(kUnrendered); });
   });
 }
 
@@ -84,7 +119,8 @@ void LowerBounds::add(const Tokens& tokens, std::size_t sign, Span bounded) {
   is_in_join |= tokens[sign].clause == Clause::On;
 }
 
-bool stores_bounded_columns(const Text& text, const SelfFlow& flow, const LowerBounds& bounds) {
+bool stores_bounded_columns(const Text& text, const SelfFlow& flow, const LowerBounds& bounds,
+                            const std::vector<bool>& cut) {
   const std::unordered_set<std::string_view> taken = columns_taken_from_self(text, flow);
   std::unordered_set<std::string_view> stored = taken;
   for (std::size_t index = 0; index < text.tokens.size(); ++index) {
@@ -98,9 +134,18 @@ bool stores_bounded_columns(const Text& text, const SelfFlow& flow, const LowerB
     if (column.empty() || !bounds.columns.contains(column)) return false;
     stored.insert(column);
   }
-  return selects_qualified_columns(text, bounds) &&
+  return selects_bounded_columns(text, bounds, cut) && !has_unrendered_column(text) &&
          std::ranges::all_of(bounds.columns,
                              [&](std::string_view column) { return stored.contains(column); });
+}
+
+bool may_be_ambiguous(const Text& text, const SelfFlow& flow, const LowerBounds& bounds) {
+  std::vector<std::size_t> tables(text.outline.queries.size());
+  for (const Source& source : text.sources) {
+    if (!flow.is_only_self(source)) ++tables[source.query];
+  }
+  for (const std::size_t column : bounds.qualified) tables[text.tokens[column].query] = 0;
+  return std::ranges::any_of(bounds.queries, [&](std::size_t query) { return tables[query] > 1; });
 }
 
 bool has_way_around(const Text& text, const LowerBounds& bounds) {

@@ -22,7 +22,11 @@ struct LowerBounds {
 
 /// Whether the model stores each bounded column as it is, in a column that the bounds are taken from. Only
 /// then does loading a row move the bound up to that row.
-[[nodiscard]] bool stores_bounded_columns(const Text& text, const SelfFlow& flow, const LowerBounds& bounds);
+[[nodiscard]] bool stores_bounded_columns(const Text& text, const SelfFlow& flow, const LowerBounds& bounds,
+                                          const std::vector<bool>& cut);
+
+/// Whether a query that joins tables has a bound on a column without its table's name.
+[[nodiscard]] bool may_be_ambiguous(const Text& text, const SelfFlow& flow, const LowerBounds& bounds);
 
 /// Whether an `or` or a `union` may let rows around the bounds.
 [[nodiscard]] bool has_way_around(const Text& text, const LowerBounds& bounds);

@@ -46,9 +46,11 @@ void add(Reading& sum, const Reading& more) {
 
 void SelfUse::add(const SelfUse& more) {
   bounded_columns.append_range(more.bounded_columns);
+  watermarks.append_range(more.watermarks);
   for (const auto flag :
        {&SelfUse::skips_loaded_rows, &SelfUse::reloads_last_rows, &SelfUse::computes_with_them,
-        &SelfUse::limits_load, &SelfUse::mixes_rows, &SelfUse::may_cut_group, &SelfUse::reads_earlier_rows}) {
+        &SelfUse::limits_load, &SelfUse::mixes_rows, &SelfUse::may_cut_group, &SelfUse::reads_earlier_rows,
+        &SelfUse::may_be_ambiguous}) {
     this->*flag |= more.*flag;
   }
 }

@@ -54,7 +54,9 @@ struct SelfUse {
   bool mixes_rows = false;     ///< A row depends on which others are loaded, as in a window or an outer join.
   bool may_cut_group = false;  ///< It aggregates, and its lower bound may fall inside a group.
   bool reads_earlier_rows = false;  ///< `from self where x < …`, as a running total does to carry on.
+  bool may_be_ambiguous = false;    ///< It does not say which of several tables `x` is from.
   std::vector<std::string> bounded_columns;  ///< Each `x`. Empty for an expression.
+  std::vector<std::string> watermarks;       ///< The columns of `self` whose maximum it takes.
 
   void add(const SelfUse& more);
   [[nodiscard]] bool reads_itself() const {

@@ -95,6 +95,10 @@ class SelfUseFinder {
       const Token& token = tokens_[index];
       if (token.key.empty()) continue;
       use_.reads_earlier_rows |= is_in_lookup(token) && token.clause == Clause::Filter && token.is("<");
+      if (is_in_lookup(token) && token.is("max") && tokens_[index + 2].is_name() &&
+          tokens_[index + 3].is(")")) {
+        use_.watermarks.emplace_back(tokens_[index + 2].lower);
+      }
       if (is_in_lookup(token)) continue;
       use_.limits_load |= is_limit(tokens_, index);
       if (token.clause != Clause::Filter && token.clause != Clause::On) continue;
@@ -130,12 +134,14 @@ class SelfUseFinder {
   void note_anti_join() { has_anti_join_ = use_.skips_loaded_rows = use_.reloads_last_rows = true; }
 
   void judge_bounds() {
+    if (!use_.skips_loaded_rows && !use_.reloads_last_rows) return;
+    use_.may_be_ambiguous = may_be_ambiguous(text_, flow_, bounds_);
     std::vector<bool> cut = find_cut(text_, bounds_);
     use_.mixes_rows = misses_cut_rows(text_, bounds_, cut);
     for (std::size_t index = 0; index < tokens_.size() && !use_.mixes_rows; ++index) {
       use_.mixes_rows = starts_cut_window(tokens_, index, bounds_) && !is_in_lookup(tokens_[index]);
     }
-    const bool may_trail = has_strict_sign_ && !stores_bounded_columns(text_, flow_, bounds_);
+    const bool may_trail = has_strict_sign_ && !stores_bounded_columns(text_, flow_, bounds_, cut);
     use_.reloads_last_rows |=
         may_trail || (use_.skips_loaded_rows && (use_.mixes_rows || has_way_around(text_, bounds_)));
     use_.bounded_columns.assign(bounds_.columns.begin(), bounds_.columns.end());
@@ -165,6 +171,7 @@ class SelfUseFinder {
         if (is_item) ranks.insert(tokens_[items[token.position].last].lower);
       }
       lookup_adjusts_ |= is_lookup && is_adjustment && token.clause != Clause::Filter;
+      lookup_filters_ |= is_lookup && token.clause == Clause::Filter;
       counts_[index + 1] = counts;
     }
   }
@@ -232,7 +239,8 @@ class SelfUseFinder {
         use_.limits_load = true;
         return;
       }
-      const bool is_strict = tokens_[sign].is_any({"<", ">"}) && !lesser.is_adjusted && !lookup_adjusts_;
+      const bool is_strict =
+          tokens_[sign].is_any({"<", ">"}) && !lesser.is_adjusted && !lookup_adjusts_ && !lookup_filters_;
       (is_strict ? use_.skips_loaded_rows : use_.reloads_last_rows) = true;
       has_strict_sign_ |= tokens_[sign].is_any({"<", ">"});
       bounds_.add(tokens_, sign, greater.span);
@@ -292,6 +300,7 @@ class SelfUseFinder {
   std::vector<bool> filters_by_self_;  ///< For each query.
   std::vector<int> in_bound_;          ///< For each token, how many lower bounds hold it.
   bool lookup_adjusts_ = false;        ///< A query on self alone does more than take a maximum.
+  bool lookup_filters_ = false;        ///< One passes over some rows.
   bool has_strict_sign_ = false;       ///< In a bound from self.
   bool has_anti_join_ = false;
   LowerBounds bounds_;

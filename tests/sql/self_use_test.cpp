@@ -33,6 +33,7 @@ TEST_CASE("a lower bound from self skips or reloads rows") {
             {"select * from a where ts >= (select max(ts) from s.m)", "reloads"},
             {"select * from a where ts > (select max(ts) - interval 3 day from s.m)", "reloads"},
             {"select * from a where ts > (select max(ts) from s.m) - 3", "reloads"},
+            {"select * from a where ts > (select max(ts) from s.m where is_done)", "reloads"},
             {"select * from a where ts > (select max(ts) from other.m) limit 0", ""},
         });
 }
@@ -48,6 +49,9 @@ TEST_CASE("a strict bound skips every loaded row only if the model stores the bo
              "skips"},
             {"select b.ts from a join b using (id) where a.ts > (select max(ts) from s.m)", "skips reloads"},
             {"select b.* from a join b using (id) where a.ts > (select max(ts) from s.m)", "skips reloads"},
+            {"with c as (select *" + late + ") select c.*, b.v from c join b using (id)", "skips"},
+            {"with c as (select *" + late + ") select b.*, c.v from c join b using (id)", "skips reloads"},
+            {"select id, __jinja__" + late, "skips reloads"},
             {"select ts::date as ts" + late, "skips reloads"},
             {"select * replace (created as ts)" + late, "skips reloads"},
             {"select min(ts) ts from (select *" + late + ")", "skips reloads"},

@@ -97,7 +97,8 @@ std::vector<std::string> FootprintBuilder::reads_back() const {
 
 bool FootprintBuilder::names_draws(gate::Outside& outside) const {
   const auto draws = [&](const std::string& name) { return outside.named(name).is_volatile; };
-  return std::ranges::any_of(reads_, draws) || std::ranges::any_of(functions_, draws);
+  // Each is measured, so that the catalog knows where it leads.
+  return std::ranges::count_if(reads_, draws) + std::ranges::count_if(functions_, draws) > 0;
 }
 
 void FootprintBuilder::follow_functions() {

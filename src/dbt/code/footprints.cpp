@@ -30,7 +30,7 @@ bool takes_other_branch(const sql::SelfUse& use, const Skeleton& skeleton, const
   };
   const bool has_other_filter = reach.rendering.effects.has(Effect::AsksIfIncremental) &&
                                 !use.skips_loaded_rows && !use.reloads_last_rows;
-  return has_other_filter || skeleton.has_incremental_logic ||
+  return has_other_filter || use.may_be_ambiguous || skeleton.has_incremental_logic ||
          std::ranges::any_of(reach.rendering.closures, is_macro_that_asks) ||
          reach.hooks.effects.has(Effect::AsksIfIncremental);
 }
@@ -65,56 +65,6 @@ bool Footprints::needs_log(NodeIndex node) const {
   const bool has_own_machinery = std::ranges::any_of(reach.machinery.closures, &Closure::has_macro);
   return reach.rendering.effects.has(Effect::RunsStatements) || has_own_machinery || text.recipe->batch ||
          std::ranges::any_of(text.recipe->hooks, has_jinja);
-}
-
-std::vector<sql::Reading> Footprints::guess(std::string_view jinja, std::string_view self) const {
-  const Skeleton skeleton = skeleton_of(jinja, self);
-  std::vector readings{code_.read(skeleton.sql)};
-  for (const std::string& text : skeleton.strings) readings.push_back(code_.read(text));
-  std::erase_if(readings, [](const sql::Reading& reading) {
-    return reading.reads.empty() && reading.writes.empty() && reading.functions.empty() &&
-           reading.clock == sql::Clock::None;
-  });
-  return readings;
-}
-
-void Footprints::add_guesses(FootprintBuilder& builder, NodeIndex node, const Reach& reach,
-                             std::span<const std::string> texts) {
-  const auto add = [&](const sql::Reading& reading) {
-    builder.add_names(reading);
-    builder.footprint.clock = std::max(builder.footprint.clock, reading.clock);
-  };
-  for (const std::string& text : texts) {
-    std::ranges::for_each(guess(text, templates_.text(node).relation_name), add);
-  }
-  gate::Ingredients parts;
-  for (const Closure* closure : reach.closures) parts.add(closure->parts);
-  for (const auto [begin, end] : parts.ranges()) {
-    for (; parts_read_ < end; ++parts_read_) {
-      for (const std::string_view jinja : templates_.reaches().parts()[parts_read_].jinja) {
-        for (sql::Reading& reading : guess(jinja, "")) {
-          macro_readings_.emplace(parts_read_, std::move(reading));
-        }
-      }
-    }
-    std::for_each(macro_readings_.lower_bound(begin), macro_readings_.lower_bound(end),
-                  [&](const auto& read) { add(read.second); });
-  }
-}
-
-gate::Footprint Footprints::foresee(NodeIndex node) {
-  const NodeText& text = templates_.text(node);
-  FootprintBuilder builder(templates_, code_, ancestors_, node, nullptr);
-  if (text.compiled) builder.add_names(code_.read(*text.compiled));
-  add_guesses(builder, node, templates_.reach(node).rendering, std::span(&text.recipe->jinja, 1));
-  add_guesses(builder, node, templates_.reach(node).hooks, text.recipe->hooks);
-  // An ephemeral parent's SQL becomes part of this node's.
-  for (const NodeIndex parent : ancestors_.inlined_parents(node)) {
-    add_guesses(builder, node, templates_.reach(parent).rendering,
-                std::span(&templates_.text(parent).recipe->jinja, 1));
-  }
-  builder.follow_functions();
-  return std::move(builder).finish();
 }
 
 void Footprints::add_side_effects(FootprintBuilder& builder, NodeIndex node, const RunRecords& records,
@@ -204,6 +154,28 @@ bool Footprints::add_compiled(FootprintBuilder& builder, NodeIndex node, const s
   return saw_run_literal;
 }
 
+void Footprints::add_later_branch(FootprintBuilder& builder, NodeIndex node, const VolatileColumns& above,
+                                  sql::Setting setting) const {
+  const NodeText& text = templates_.text(node);
+  gate::Footprint& footprint = builder.footprint;
+  // Its own may come from a macro or an ephemeral parent, which the skeleton lacks.
+  std::vector<std::string> stamps = above.stamps;
+  stamps.append_range(footprint.stamps);
+  setting.input_stamps = stamps;
+  const Skeleton skeleton = skeleton_of(text.recipe->jinja, text.relation_name);
+  const sql::Reading branches = code_.read(skeleton.sql, setting);
+  const bool may_read_stamp =
+      branches.computes_with_input_stamp ||
+      std::ranges::any_of(branches.self_use.bounded_columns,
+                          [](const std::string& column) { return column.contains(sql::kUnrendered); });
+  builder.own_rows.use.add(branches.self_use);
+  builder.own_rows.runs_other_code_next =
+      (may_read_stamp && footprint.has_stamp) ||
+      takes_other_branch(builder.own_rows.use, skeleton, templates_.reach(node));
+  footprint.computes_with_stamp |= may_read_stamp && !above.stamps.empty();
+  footprint.draws.are_computed_with |= branches.computes_with_random;
+}
+
 void Footprints::add_to_result(gate::NodeResult& result, NodeIndex node, const RunRecords& records,
                                const VolatileColumns& above, gate::Outside& outside, bool is_full_refresh) {
   const Node& ran = project_.nodes[node];
@@ -240,22 +212,9 @@ void Footprints::add_to_result(gate::NodeResult& result, NodeIndex node, const R
                             (saw_run_literal && footprint.clock != sql::Clock::None);
 
   const bool is_afresh = !has_table(records.survey, code.traits->relation);
-  if (ran.materialized == "incremental" && !text.recipe->batch) {
-    // The branch for later builds is not in the SQL of the first.
-    const Skeleton skeleton = skeleton_of(text.recipe->jinja, text.relation_name);
-    const sql::Reading branches = code_.read(skeleton.sql, setting);
-    builder.own_rows.use.add(branches.self_use);
-    if (is_full_refresh || is_afresh) {
-      builder.own_rows.runs_other_code_next =
-          takes_other_branch(builder.own_rows.use, skeleton, templates_.reach(node));
-      const bool has_unknown_bound =
-          std::ranges::any_of(branches.self_use.bounded_columns,
-                              [](const std::string& column) { return column.contains(sql::kUnrendered); });
-      footprint.computes_with_stamp |=
-          branches.computes_with_input_stamp || (has_unknown_bound && !above.stamps.empty());
-      footprint.draws.are_computed_with |= branches.computes_with_random;
-    }
-  }
+  const bool starts_increments =
+      ran.materialized == "incremental" && !text.recipe->batch && (is_full_refresh || is_afresh);
+  if (starts_increments) add_later_branch(builder, node, above, setting);
   judge_draws(builder, ran, *text.recipe, above.draws);
   // Only a scan can show that such a snapshot has settled.
   builder.own_rows.may_alternate =
@@ -271,6 +230,8 @@ void Footprints::add_to_result(gate::NodeResult& result, NodeIndex node, const R
   if (!builder.own_rows.use.offers_rows_again()) {
     result.bounded_columns = builder.own_rows.use.bounded_columns;
   }
+  result.needed_columns =
+      starts_increments ? columns_needed(ran, text, builder.own_rows.use) : std::vector<std::string>();
   result.reads_back = builder.reads_back();
   result.clears.assign_range(builder.clears);
   result.renews.assign_range(builder.renews);
@@ -279,13 +240,9 @@ void Footprints::add_to_result(gate::NodeResult& result, NodeIndex node, const R
 
 void Footprints::complete(gate::Run& run, const RunRecords& records, const gate::Facts& before,
                           const gate::Environment& recorded) {
-  const gate::Changing nothing;
-  gate::Catalog catalog(before, recorded);
-  gate::Outside outside(before.evidence.survey ? &catalog : nullptr, before.evidence, code_, recorded,
-                        before.moment, nothing);
   trace_volatile_columns(
-      before, templates_.order(), catalog, outside,
-      [&](NodeIndex node, const VolatileColumns& above) -> const gate::Footprint* {
+      before, recorded, templates_.order(),
+      [&](NodeIndex node, const VolatileColumns& above, gate::Outside& outside) -> const gate::Footprint* {
         const Node& ran = project_.nodes[node];
         const auto found = run.results.find(ran.unique_id);
         const bool is_recorded = gate::is_gated(ran) || code_.nodes[node].traits->hook;

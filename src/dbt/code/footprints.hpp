@@ -27,8 +27,9 @@ class Footprints {
   /// Whether only dbt's log can show all that the node runs.
   [[nodiscard]] bool needs_log(NodeIndex node) const;
 
-  /// A guess, from the text of its templates, at what to measure before it runs.
-  [[nodiscard]] gate::Footprint foresee(NodeIndex node);
+  /// A guess, from the text of its templates, at what it will read and write, and at what it will do with
+  /// `above`.
+  [[nodiscard]] gate::Footprint foresee(NodeIndex node, const VolatileColumns& above);
 
   /// Gives each result its SQL and its footprint.
   void complete(gate::Run& run, const RunRecords& records, const gate::Facts& before,
@@ -48,6 +49,10 @@ class Footprints {
   [[nodiscard]] std::vector<sql::Reading> guess(std::string_view jinja, std::string_view self) const;
   void add_guesses(FootprintBuilder& builder, NodeIndex node, const Reach& reach,
                    std::span<const std::string> texts);
+  void guess_volatile_uses(FootprintBuilder& builder, NodeIndex node, const VolatileColumns& above);
+  /// The branch for later builds is not in the SQL of an incremental model's first.
+  void add_later_branch(FootprintBuilder& builder, NodeIndex node, const VolatileColumns& above,
+                        sql::Setting setting) const;
 
   const Templates& templates_;
   const Project& project_;

@@ -48,6 +48,15 @@ std::vector<std::string> words_of_key(const Node& node, const NodeText& text) {
   return words;
 }
 
+std::vector<std::string> columns_needed(const Node& node, const NodeText& text, const sql::SelfUse& use) {
+  std::vector<std::string> columns = use.watermarks;
+  if (!appends(node, text)) {
+    std::ranges::transform(text.recipe->unique_key, std::back_inserter(columns), sql::plain_name);
+  }
+  std::erase(columns, "");
+  return columns;
+}
+
 gate::KeyFaults faults_that_matter(const Node& node, const NodeText& text, const sql::SelfUse& use) {
   using enum gate::KeyFaults;
   if (!use.offers_rows_again()) return None;

@@ -24,6 +24,10 @@ struct OwnRows {
 /// The words that may name a column of the key by which its rows are replaced.
 [[nodiscard]] std::vector<std::string> words_of_key(const Node& node, const NodeText& text);
 
+/// The columns that the next build of an incremental model may look for in its table.
+[[nodiscard]] std::vector<std::string> columns_needed(const Node& node, const NodeText& text,
+                                                      const sql::SelfUse& use);
+
 /// The faults of its key with which its next run may change its rows again.
 [[nodiscard]] gate::KeyFaults faults_that_matter(const Node& node, const NodeText& text,
                                                  const sql::SelfUse& use);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <span>
 
 #include "core/text.hpp"
 #include "dbt/code/jinja_lexer.hpp"
@@ -57,23 +56,30 @@ std::string guess_printed(const JinjaTokens& tokens, std::size_t open, std::size
 /// Follows the `if` tags that are open.
 class Branches {
  public:
-  /// Whether the tag from `open` to `close` starts a branch that only a first build may take.
-  bool starts_first_build(const JinjaTokens& tokens, std::size_t open, std::size_t close,
-                          bool asks_if_incremental) {
+  /// Whether the tag from `open` to `close` makes a later build depend on more than that the table exists, or
+  /// starts a branch that only a first build takes.
+  bool adds_condition(const JinjaTokens& tokens, std::size_t open, std::size_t close,
+                      bool asks_if_incremental) {
     if (tokens[open].kind != Kind::OpenTag) return false;
     const JinjaToken& tag = tokens[open + 1];
     if (tag.is_name("if")) asks_.push_back(false);
     if (asks_.empty()) return false;
-    const bool is_other_branch = asks_.back() && (tag.is_name("else") || tag.is_name("elif"));
-    if (asks_if_incremental) asks_.back() = true;
-    if (tag.is_name("endif")) asks_.pop_back();
-    const auto words = std::span(tokens.tokens).subspan(open, close - open);
-    const auto negates = [](const JinjaToken& word) { return word.is_name("not"); };
-    return is_other_branch || (asks_if_incremental && std::ranges::any_of(words, negates));
+    if (tag.is_name("endif")) {
+      count_ -= asks_.back() ? 1 : 0;
+      asks_.pop_back();
+      return false;
+    }
+    const bool is_inside = count_ > 0 && (tag.is_name("if") || tag.is_name("elif") || tag.is_name("else"));
+    if (!asks_if_incremental) return is_inside;
+    count_ += asks_.back() ? 0 : 1;
+    asks_.back() = true;
+    constexpr std::size_t kTokensOfBareTag = 5;  // `{% if is_incremental()`
+    return asks_.size() > 1 || !tag.is_name("if") || close - open != kTokensOfBareTag;
   }
 
  private:
   std::vector<bool> asks_;  ///< Whether each has asked `is_incremental()`.
+  int count_ = 0;           ///< How many have.
 };
 
 }  // namespace
@@ -103,9 +109,9 @@ Skeleton skeleton_of(std::string_view jinja, std::string_view self, ClockMacros 
       skeleton.is_exact = false;
       add_strings(skeleton, tokens, open, close, self);
     }
-    const bool starts_first_branch = branches.starts_first_build(tokens, open, close, asks_if_incremental);
+    const bool adds_condition = branches.adds_condition(tokens, open, close, asks_if_incremental);
     skeleton.has_incremental_logic |=
-        starts_first_branch || (asks_if_incremental && !starts_as_filter(tokens[close + 1].text));
+        adds_condition || (asks_if_incremental && !starts_as_filter(tokens[close + 1].text));
     open = close;
   }
   return skeleton;

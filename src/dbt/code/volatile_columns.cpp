@@ -77,13 +77,17 @@ void judge_draws(FootprintBuilder& builder, const Node& node, const Recipe& reci
   if (node.is_test()) draws = {};
 }
 
-void trace_volatile_columns(const gate::Facts& facts, std::span<const NodeIndex> parents_first,
-                            const gate::Catalog& catalog, gate::Outside& outside,
-                            const FootprintGiven& footprint_given) {
+void trace_volatile_columns(const gate::Facts& facts, const gate::Environment& recorded,
+                            std::span<const NodeIndex> parents_first, const FootprintGiven& footprint_given) {
+  const gate::Changing nothing;
+  gate::Catalog catalog(facts, recorded);
+  gate::Outside outside(facts.evidence.survey ? &catalog : nullptr, facts.evidence, facts.code, recorded,
+                        facts.moment, nothing);
+  gate::Suppliers suppliers(facts, catalog);
   struct Trace {
     std::optional<VolatileColumns> given;  ///< It only grows, so a ring of names comes to rest.
     VolatileColumns passed;
-    std::vector<gate::Supplier> suppliers;
+    const gate::Footprint* footprint = nullptr;
   };
   std::vector<Trace> traces(facts.project.nodes.size());
   const auto gather = [&](NodeIndex index) {
@@ -94,22 +98,22 @@ void trace_volatile_columns(const gate::Facts& facts, std::span<const NodeIndex>
       above.draws.are_computed_with = outside.source(node, code).is_volatile;
     }
     for (const NodeIndex parent : node.parents) above.add(traces[parent].passed);
-    for (const auto [supplier, is_direct] : traces[index].suppliers) {
+    for (const auto [supplier, is_direct] : suppliers.of(index, traces[index].footprint)) {
       above.add(is_direct ? traces[supplier].passed : traces[supplier].passed.hidden());
     }
     return code.traits->tested_model ? VolatileColumns{.draws = above.draws} : above;
   };
-  for (bool may_have_more = true; std::exchange(may_have_more, false);) {
+  for (bool has_moved = true; std::exchange(has_moved, false);) {
     for (const NodeIndex node : parents_first) {
       Trace& trace = traces[node];
       VolatileColumns above = gather(node);
       if (above == trace.given) continue;
-      const gate::Footprint* footprint = footprint_given(node, above);
-      trace.passed = footprint != nullptr
-                         ? VolatileColumns{.stamps = footprint->stamps, .draws = footprint->draws}
+      trace.footprint = footprint_given(node, above, outside);
+      if (trace.footprint != nullptr) suppliers.note_writes(node, *trace.footprint);
+      trace.passed = trace.footprint != nullptr
+                         ? VolatileColumns{.stamps = trace.footprint->stamps, .draws = trace.footprint->draws}
                          : above;
-      trace.suppliers = gate::suppliers_of(catalog, facts, node, footprint);
-      may_have_more |= trace.given || !trace.suppliers.empty();
+      has_moved = true;
       trace.given = std::move(above);
     }
   }

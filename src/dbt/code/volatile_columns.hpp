@@ -16,13 +16,13 @@ namespace ods::dbt {
 struct VolatileColumns {
   std::vector<std::string> stamps{};
   bool has_hidden_stamps =
-      false;  ///< They came through a view or function, which may have computed with them.
+      false;  ///< They came through a hook, view or function, which may have computed with them.
   gate::Draws draws{};
 
   bool operator==(const VolatileColumns&) const = default;
   void add(const VolatileColumns& more);
 
-  /// What is known of them behind a view or function of the warehouse's own.
+  /// What is known of them behind one of those.
   [[nodiscard]] VolatileColumns hidden() const;
 };
 
@@ -30,12 +30,12 @@ void judge_stamps(FootprintBuilder& builder, const Node& node, const NodeText& t
                   const VolatileColumns& above);
 void judge_draws(FootprintBuilder& builder, const Node& node, const Recipe& recipe, const gate::Draws& above);
 
-/// Gives a node's footprint, or null, from what its inputs bring.
-using FootprintGiven = std::function<const gate::Footprint*(NodeIndex, const VolatileColumns& above)>;
+/// Gives a node's footprint, or null, from what its inputs bring. It must last as long as the trace.
+using FootprintGiven =
+    std::function<const gate::Footprint*(NodeIndex, const VolatileColumns& above, gate::Outside&)>;
 
 /// Follows them down the project. A node is asked again when more turns out to reach it without a `ref`.
-void trace_volatile_columns(const gate::Facts& facts, std::span<const NodeIndex> parents_first,
-                            const gate::Catalog& catalog, gate::Outside& outside,
-                            const FootprintGiven& footprint_given);
+void trace_volatile_columns(const gate::Facts& facts, const gate::Environment& recorded,
+                            std::span<const NodeIndex> parents_first, const FootprintGiven& footprint_given);
 
 }  // namespace ods::dbt

@@ -79,3 +79,28 @@
     models/@m.sql: >
       {{ config(materialized='incremental', unique_key='stamp') }} select * from {{ ref('@t') }}
   steps: [{}, {}, {}]
+
+- name: hookcopy  # A hook publishes a copy of a stamped table.
+  tables: [a]
+  sql: create table raw.@pub as select 1 as id, now() as stamp
+  files:
+    models/@t.sql: >
+      {{ config(post_hook=['delete from raw.@pub', 'insert into raw.@pub select * from {{ this }}']) }}
+      select id, now() as stamp from {{ source('raw', '@a') }}
+    models/@after.sql: select count(*) as n from {{ ref('@t') }}
+    models/@m.sql: >
+      {{ config(materialized='incremental') }} select p.* from raw.@pub p, {{ ref('@after') }}
+      {% if is_incremental() %} where stamp > (select max(stamp) from {{ this }}) {% endif %}
+  steps: [{}, {}]
+
+- name: hookview  # A hook keeps a view on a stamped table.
+  tables: [a]
+  files:
+    models/@t.sql: >
+      {{ config(post_hook='create or replace view raw.@latest as select * from {{ this }}') }}
+      select id, now() as stamp from {{ source('raw', '@a') }}
+    models/@after.sql: select count(*) as n from {{ ref('@t') }}
+    models/@m.sql: >
+      {{ config(materialized='incremental') }} select p.* from raw.@latest p, {{ ref('@after') }}
+      {% if is_incremental() %} where stamp > (select max(stamp) from {{ this }}) {% endif %}
+  steps: [{}, {}]

@@ -169,3 +169,57 @@
   files:
     models/@m.sql: select id, extract(year from age(ts)) as years from {{ source('raw', '@a') }}
   steps: [{}, {}, {only: []}]
+
+- name: newreader  # A test of recency is added above an old stamp.
+  tables: [a]
+  files:
+    models/@t.sql: select id, now() as stamp from {{ source('raw', '@a') }}
+  steps:
+    - sql: create table raw.@mark as select now() as stamp
+      files:
+        models/@m.sql: select count(*) as n from {{ ref('@t') }} where stamp > (select stamp from raw.@mark)
+    - {}
+
+- name: newcompared  # A snapshot starts to compare all columns, one of which is a parent's stamp.
+  tables: [a]
+  files:
+    models/@t.sql: select id, v, now() as stamp from {{ source('raw', '@a') }}
+    snapshots/@m.sql: >
+      {% snapshot @m %}{{ config(target_schema='main', unique_key='id', strategy='check', check_cols=['v']) }}
+      select * from {{ ref('@t') }} {% endsnapshot %}
+  steps: [{edit: [snapshots/@m.sql, "['v']", "'all'"]}, {}]
+
+- name: newmark  # An edit makes a parent's stamp the watermark.
+  tables: [a]
+  files:
+    models/@t.sql: select id, ts, now() as stamp from {{ source('raw', '@a') }}
+    models/@m.sql: >
+      {{ config(materialized='incremental') }} select * from {{ ref('@t') }}
+      {% if is_incremental() %} where ts > (select max(ts) from {{ this }}) {% endif %}
+  steps: [{edit: [models/@m.sql, "ts > (select max(ts)", "stamp > (select max(stamp)"]}, {}]
+
+- name: newtests  # Tests that compute with a stamp are added after its table was built.
+  tables: [a]
+  files:
+    models/@t.sql: select id, now() as stamp from {{ source('raw', '@a') }}
+    models/@u.sql: select id, now() as stamp from {{ source('raw', '@a') }}
+  steps:
+    - sql: create table raw.@mark as select now() as at_least
+      files:
+        tests/@fresh.sql: select id from {{ ref('@t') }} where stamp < (select at_least from raw.@mark)
+        tests/generic/@recent.sql: >
+          {% test @recent(model, field) %}
+          select * from {{ model }} where {{ field }} < (select at_least from raw.@mark) {% endtest %}
+        models/@u.yml: "models: [{name: @u, data_tests: [{@recent: {arguments: {field: stamp}}}]}]"
+    - {}
+
+- name: newcarrier  # A new model and test that do not compute with it leave its table alone.
+  tables: [a]
+  files:
+    models/@t.sql: select id, now() as stamp from {{ source('raw', '@a') }}
+  steps:
+    - files:
+        models/@m.sql: select id, stamp from {{ ref('@t') }}
+        models/@m.yml: "models: [{name: @m, columns: [{name: id, data_tests: [unique]}]}]"
+      only: [m]
+    - only: []
