@@ -16,8 +16,9 @@ NodesBelow climb_from(std::span<const NodeIndex> starts, const Facts& facts, con
   Suppliers suppliers(facts, catalog);
   NodesBelow users(facts.project.nodes.size());
   for (NodeIndex node = 0; node < users.size(); ++node) {
-    for (const Footprint* footprint : footprints_of(node, facts, recorded))
+    for (const Footprint* footprint : footprints_of(node, facts, recorded)) {
       suppliers.note_writes(node, *footprint);
+    }
   }
   std::deque<std::pair<NodeIndex, NodeIndex>> pending;
   for (const NodeIndex node : starts) pending.emplace_back(node, node);
@@ -41,8 +42,9 @@ NodesBelow climb_from(std::span<const NodeIndex> starts, const Facts& facts, con
 
 std::vector<const Footprint*> footprints_of(NodeIndex node, const Facts& facts, const Environment& recorded) {
   std::vector<const Footprint*> footprints;
-  if (const Build* last = last_build(recorded, facts.project.nodes[node]))
+  if (const Build* last = last_build(recorded, facts.project.nodes[node])) {
     footprints.push_back(&*last->footprint);
+  }
   if (const auto* foreseen = find_in(facts.code.foreseen, node)) footprints.push_back(&**foreseen);
   return footprints;
 }
@@ -61,8 +63,9 @@ std::vector<Supplier> Suppliers::of(NodeIndex node, const Footprint* footprint) 
   std::vector<Read> pending;
   const auto add = [&](std::span<const std::string> names, std::string_view home) {
     for (const std::string& name : names) {
-      for (std::string& full : catalog_.candidates(name, home))
+      for (std::string& full : catalog_.candidates(name, home)) {
         pending.push_back({std::move(full), home.empty()});
+      }
     }
   };
   if (facts_.project.nodes[node].type == ResourceType::Source) {
@@ -104,8 +107,9 @@ VolatileUses::VolatileUses(const Facts& facts, const Environment& recorded) {
     // A failure leaves no footprint, and an old stamp may have caused it.
     const bool has_failed =
         state != nullptr && state->attempt == Attempt::Failed && facts.code.foreseen.contains(node);
-    if (has_failed || std::ranges::any_of(footprints, &Footprint::computes_with_stamp))
+    if (has_failed || std::ranges::any_of(footprints, &Footprint::computes_with_stamp)) {
       read_stamps.push_back(node);
+    }
     if (std::ranges::any_of(footprints, &Footprint::keys_on_draws)) key_on_draws.push_back(node);
   }
   stamp_readers_ = climb_from(read_stamps, facts, recorded, [](NodeIndex) { return true; });
