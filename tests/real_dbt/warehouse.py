@@ -124,6 +124,8 @@ class Warehouse:
             }
 
     def assert_as_if_fully_built(self, target="dev"):
-        reference = self.dbt("build", "--target", "reference", "--target-path", "reference")
+        reference = self.dbt(
+            *"build --target reference --target-path reference --no-write-json --log-level-file none".split()
+        )
         assert reference.returncode == 0, reference.stdout
         assert self.contents(target) == self.contents("reference")

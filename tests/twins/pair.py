@@ -13,6 +13,8 @@ flags: {send_anonymous_usage_stats: false}
 models: {p: {+materialized: table, +state: {lag_tolerance: 0s}}}
 snapshots: {p: {+state: {lag_tolerance: 0s}}}
 """
+# Nothing reads plain dbt's log file, which takes a sixth of its time.
+UNLOGGED = {"DBT_LOG_LEVEL_FILE": "none"}
 
 
 class Pair:
@@ -41,7 +43,9 @@ class Pair:
         with ThreadPoolExecutor(1) as pool:
             plain = None
             if "--dry-run" not in options:
-                plain = pool.submit(run_dbt, self.dbt, self.plain.folder, ["build", *select, *flags], env)
+                plain = pool.submit(
+                    run_dbt, self.dbt, self.plain.folder, ["build", *select, *flags], env | UNLOGGED
+                )
             gated = self.gate.run(options, select, flags, env, kill)
             if kill and gated.killed:
                 self.standing_verdicts |= gated.verdicts

@@ -10,6 +10,7 @@ import time
 import pytest
 from harness import CLEAN_ENV
 
+from tools.environments import programs_of
 from tools.warm_dbt.clock import days_ahead
 from twins.runs import run_dbt
 from twins.side import DuckDBSide
@@ -52,6 +53,19 @@ def test_a_call_inherits_nothing_from_the_one_before(warm_programs, tmp_path):
     assert first.pop("id") != second.pop("id")
     assert first == {"target": "dev", "note": "set", "project": "one"}
     assert second == {"target": "prod", "note": "none", "project": "two"}
+
+
+def test_the_manifest_is_a_fresh_dbts(warm_programs, tmp_path):
+    side = project(tmp_path / "p")
+    side.write({"models/m.sql": "{{ config(materialized='table') }} select {{ dbt.hash(1) }} as id"})
+
+    def manifest_of(dbt):
+        assert run_dbt(dbt, side.folder, ["build", "--no-partial-parse"], {}).built == {"m"}
+        text = (side.folder / "target/manifest.json").read_text()
+        timeless = json.loads(text, object_hook=lambda entry: entry | {"created_at": None})
+        return timeless | {"metadata": sorted(timeless["metadata"])}
+
+    assert manifest_of(warm_programs / "dbt") == manifest_of(programs_of("dbt-1.11") / "dbt")
 
 
 def test_a_call_sets_the_clock_of_dbt_and_of_duckdb(warm_programs_with_clock, tmp_path):

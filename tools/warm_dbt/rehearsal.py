@@ -1,8 +1,10 @@
 """Runs dbt on a small project, so that Python's and dbt's lazy caches are full before the first fork."""
 
 import contextlib
+import itertools
 import shutil
 import sys
+import threading
 from pathlib import Path
 
 from dbt.adapters.duckdb.connections import DuckDBConnectionManager
@@ -50,3 +52,4 @@ def rehearse(folder: Path) -> None:
     cleanup_event_logger()
     deprecations.reset_deprecations()
     set_flags(flags)
+    vars(threading)["_counter"] = itertools.count(1).__next__  # It numbers the threads in dbt's log.

@@ -115,9 +115,9 @@ def serve(folder: Path) -> None:
     gc.disable()
     warming.warm(folder / "templates")
     rehearsal.rehearse(folder / "rehearsal")
-    gc.collect()
     if len(os.listdir("/proc/self/task")) > 1:
         raise RuntimeError("Warming dbt started a thread, which a fork would lose")
+    # Collecting would leave holes in many pages, each of which a fork would fill, and so copy.
     gc.freeze()
     gc.set_threshold(50_000)
     gc.enable()

@@ -19,6 +19,7 @@ import duckdb
 import parsedatetime
 from dbt.cli.main import cli
 from dbt.clients.jinja_static import statically_extract_macro_calls
+from dbt.contracts.graph.nodes import Macro
 from dbt.mp_context import get_mp_context
 from dbt_common.behavior_flags import BehaviorFlagRendered
 from dbt_common.clients import jinja
@@ -133,6 +134,8 @@ def warm(templates: Path) -> None:
     _parse_dbts_macros()
     _share_compiled_templates(templates)
     json.dump = _dump_at_once  # type: ignore[assignment]
+    # To write a manifest, dbt first copies each macro into a class with the same fields.
+    Macro.to_resource = lambda macro: macro
     duckdb.connect = _connect_and_note
     # agate builds these tables of words again for every query's answer.
     parsedatetime.Constants = functools.cache(parsedatetime.Constants)

@@ -39,7 +39,7 @@ class FootprintBuilder {
   gate::Footprint footprint;
   OwnRows own_rows;
   gate::Names clears;
-  gate::Names renews;
+  gate::Names renews;  ///< The tables into which it puts a stamp or a random value of its own making.
   bool may_pass_stamps = true;  ///< Those of its inputs.
 
  private:

@@ -12,7 +12,8 @@ struct Skeleton {
   std::string sql;
   std::vector<std::string> strings;  ///< Those in its Jinja that may be statements, joined the same way.
   bool is_exact = true;              ///< Rendering would give just this.
-  /// `is_incremental()` does more than add a filter, so a second build runs other logic than the first.
+  /// `is_incremental()` does more than add a filter, or may not add it, so only a second build shows its
+  /// logic.
   bool has_incremental_logic = false;
 };
 

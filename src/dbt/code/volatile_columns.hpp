@@ -15,8 +15,8 @@ namespace ods::dbt {
 /// The stamps and random values in some rows.
 struct VolatileColumns {
   std::vector<std::string> stamps{};
-  bool has_hidden_stamps =
-      false;  ///< They came through a hook, view or function, which may have computed with them.
+  /// Some came through a hook, view or function, which may have computed with them.
+  bool has_hidden_stamps = false;
   gate::Draws draws{};
 
   bool operator==(const VolatileColumns&) const = default;
