@@ -32,6 +32,10 @@ target_precompile_headers(ods_library PRIVATE ${ODS_COMMON_HEADERS})
 ods_unity_groups(ods_library "core|io|read|select" "sql|code|run|warehouse" "gate|history|store|pipeline")
 # GCC stops inlining in a file once it has grown by 40%, which a unity file does long before its hot loops are done.
 target_compile_options(ods_library PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=100>)
+if(ODS_SANITIZE AND CMAKE_BUILD_TYPE STREQUAL Debug)
+  # Only here does optimising save the tests more time than it takes.
+  target_compile_options(ods_library PRIVATE -O1)
+endif()
 
 file(GLOB_RECURSE all_code CONFIGURE_DEPENDS *.cpp *.hpp)
 add_custom_command(OUTPUT layers-checked
